@@ -1,0 +1,25 @@
+"""Process-wide tuning, done by each executable before numpy or OpenCV loads."""
+
+import ctypes
+import os
+
+_M_TRIM_THRESHOLD = -1
+_M_MMAP_THRESHOLD = -3
+
+
+def tune_process() -> None:
+    """Use one thread for arithmetic, and keep frame-sized buffers on the heap.
+
+    The matrices are too small to gain from threads, whose idle spinning takes whole cores.
+    By default glibc returns each freed frame to the kernel and faults the next one back in,
+    which costs more than detecting does.
+    """
+    for pool in ("OPENBLAS", "OMP", "MKL", "BLIS"):
+        os.environ[f"{pool}_NUM_THREADS"] = "1"
+    os.environ["OPENCV_FOR_THREADS_NUM"] = "1"
+    # Damaged frames are reported by us, once, and not by the codecs on every frame.
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    if os.name == "posix" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        mallopt(_M_TRIM_THRESHOLD, 256 << 20)

@@ -1,0 +1,1 @@
+"""Camera messages to pixels, and the choice of which frames to use."""

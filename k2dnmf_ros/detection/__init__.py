@@ -1,0 +1,1 @@
+"""From a frame to columns, features, a matching degree and a flag; the model and its file."""

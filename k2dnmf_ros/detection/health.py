@@ -1,0 +1,201 @@
+"""What the operator is told: one level, the messages behind it, and the figures."""
+
+import math
+from collections import deque
+from dataclasses import dataclass
+from enum import IntEnum
+
+from k2dnmf_ros.camera.picture import Size
+from k2dnmf_ros.detection.detector import Detector, Sample
+from k2dnmf_ros.detection.framing import is_grey
+from k2dnmf_ros.detection.model import Model
+
+_WINDOW = 5.0
+"""Seconds over which rates are measured, and for which a damaged frame is mentioned."""
+_STRANGE_FOR = 5.0
+_ASPECT_TOLERANCE = 0.1
+
+
+class Level(IntEnum):
+    """The levels of diagnostic_msgs/DiagnosticStatus."""
+
+    OK = 0
+    WARN = 1
+    ERROR = 2
+
+
+@dataclass(frozen=True)
+class Link:
+    """The state of the image subscription."""
+
+    topic: str
+    publishers: int
+    reliability: str
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class Report:
+    """One diagnostic status."""
+
+    level: Level
+    message: str
+    values: dict[str, str]
+
+
+class _Meter:
+    """Events per second over the recent past."""
+
+    def __init__(self) -> None:
+        self._times: deque[float] = deque(maxlen=2000)
+
+    def tick(self, now: float) -> None:
+        self._times.append(now)
+
+    def rate(self, now: float, window: float) -> float:
+        times = self._times
+        while times and times[0] < now - window:
+            times.popleft()
+        if len(times) < 2:
+            return len(times) / window
+        # The wait since the last event counts once it is longer than the usual gap.
+        span = max(times[-1] - times[0], (now - times[0]) * (len(times) - 1) / len(times))
+        return (len(times) - 1) / max(span, 1e-3)
+
+
+class Health:
+    """Watches a detector. Every `now` is in steady seconds."""
+
+    def __init__(self, detector: Detector) -> None:
+        self._detector = detector
+        self._input, self._output = _Meter(), _Meter()
+        self._last_frame = self._last_bad_frame = self._last_sample = -math.inf
+        self._streaming_since = self._familiar_at = -math.inf
+        self._sample: Sample | None = None
+        self._stamp = 0
+        self._durations: deque[float] = deque(maxlen=20)
+        self._fault = ""
+        self.bad_frames = 0
+
+    def saw_frame(self, now: float) -> None:
+        """Count a message, sampled or not."""
+        if now - self._last_frame > max(_WINDOW, self._detector.settings.frame_timeout):
+            self._streaming_since = self._familiar_at = now
+        self._last_frame = now
+        self._input.tick(now)
+
+    def saw_bad_frame(self, now: float, fault: str) -> None:
+        """Count a frame that could not be used."""
+        self.bad_frames += 1
+        self._last_bad_frame, self._fault = now, fault
+
+    def saw_sample(self, now: float, sample: Sample, stamp: int, duration: float) -> None:
+        """Count a result, which took `duration` seconds."""
+        self._last_sample, self._sample, self._stamp = now, sample, stamp
+        self._output.tick(now)
+        self._durations.append(duration)
+        if not sample.verdict.is_strange:
+            self._familiar_at = now
+
+    def report(self, now: float, link: Link) -> Report:
+        """Sum up. The detector is blind at ERROR, and may be misled at WARN."""
+        detector = self._detector
+        values = self._values(now, link)
+        if not detector.settings.enabled:
+            return Report(Level.OK, "Disabled: set the parameter enabled to true to resume", values)
+        if not detector.can_see:
+            return Report(Level.ERROR, f"Cannot see: {self._why_blind(now, link)}", values)
+        if warnings := self._warnings(now, link):
+            return Report(Level.WARN, "; ".join(warnings), values)
+        return Report(Level.OK, "Target" if detector.flag.is_up else "No target", values)
+
+    def _why_blind(self, now: float, link: Link) -> str:
+        if now - self._last_frame > self._detector.settings.frame_timeout:
+            if link.problem:
+                return link.problem
+            if not link.publishers:
+                return f"nothing publishes {link.topic}; start the camera, or remap `image`"
+            return (
+                f"no frames on {link.topic}, though it has a publisher; check the camera, and "
+                "raise frame_timeout if its frames are that far apart"
+                + (f"; {_LOSS_CURE}" if link.reliability == "best_effort" else "")
+            )
+        if self._sample and self._sample.verdict.blank and self._last_sample > self._last_bad_frame:
+            blank = self._sample.verdict.blank
+            return f"the picture on {link.topic} is {blank}; check the lens, lights and exposure"
+        if self._last_bad_frame > self._last_sample:
+            return f"unusable frames on {link.topic}: {self._fault}"
+        return f"waiting for a sample from {link.topic}"
+
+    def _warnings(self, now: float, link: Link) -> list[str]:
+        detector, warnings = self._detector, []
+        rate, input_rate = detector.settings.rate, self._input_rate(now)
+        if now - self._streaming_since > 2 and input_rate < 0.9 * rate:
+            cure = _LOSS_CURE if link.reliability == "best_effort" else _SLOW_CURE
+            warnings.append(
+                f"The input rate, {input_rate:.1f} Hz, cannot sustain rate {rate:g}: {cure}"
+            )
+        if now - self._last_bad_frame < _WINDOW:
+            warnings.append(f"Skipping bad frames: {self._fault}")
+        if not detector.sampler.timebase.uses_stamps:
+            warnings.append(STUCK_STAMPS)
+        if self._sample:
+            grey = is_grey(self._sample.frame)
+            warnings += camera_mismatches(detector.model, self._sample.picture.size, grey)
+        if self._last_sample - self._familiar_at > _STRANGE_FOR:
+            warnings.append(
+                "The scene is unlike all training footage, so 'no target' means little: "
+                "train with footage from here"
+            )
+        return warnings
+
+    def _input_rate(self, now: float) -> float:
+        return self._input.rate(now, max(_WINDOW, 3 / self._detector.settings.rate))
+
+    def _values(self, now: float, link: Link) -> dict[str, str]:
+        detector, sample, settings = self._detector, self._sample, self._detector.settings
+        values = {
+            "topic": link.topic,
+            "reliability": link.reliability,
+            "input_rate_hz": f"{self._input_rate(now):.2f}",
+            "output_rate_hz": f"{self._output.rate(now, max(_WINDOW, 3 / settings.rate)):.2f}",
+            "bad_frames": str(self.bad_frames),
+            "detected": str(detector.flag.is_up).lower(),
+            "valid": str(detector.can_see).lower(),
+            "control_limit": f"{settings.control_limit:g}",
+            "model": settings.model,
+            "model_id": detector.model.identity,
+        }
+        if sample:
+            width, height = sample.picture.size
+            values |= {
+                "camera": f"{width}x{height} {sample.picture.encoding}",
+                "processing_time_ms": f"{1e3 * sum(self._durations) / len(self._durations):.2f}",
+                "last_sample_stamp": f"{self._stamp // 10**9}.{self._stamp % 10**9:09d}",
+                "last_sample_age_s": f"{now - self._last_sample:.2f}",
+                "matching_degree": f"{sample.verdict.degree:.6f}",
+            }
+        return values
+
+
+STUCK_STAMPS = "The header stamps are zero or stuck, so the node's clock times the samples"
+_SLOW_CURE = "raise the camera's frame rate, or lower rate"
+_LOSS_CURE = (
+    "large best-effort frames get lost, so publish them as reliable or compressed, or give the "
+    "camera's process config/fastdds_camera.xml"
+)
+
+
+def camera_mismatches(model: Model, size: Size, grey: bool) -> list[str]:
+    """Say how a camera differs from every one that the model was trained on."""
+    sources, found = model.provenance.sources, []
+    aspects = [source.size[0] / source.size[1] * size[1] / size[0] for source in sources]
+    if sources and all(abs(math.log(aspect)) > _ASPECT_TOLERANCE for aspect in aspects):
+        found.append(
+            f"The camera's shape, {size[0]}x{size[1]}, differs from the "
+            f"{sources[0].size[0]}x{sources[0].size[1]} of training: train on this camera"
+        )
+    if sources and all(source.grey != grey for source in sources):
+        now, then = ("grey", "colour") if grey else ("colour", "grey")
+        found.append(f"The camera is {now} but training was {then}: train on this camera")
+    return found

@@ -1,0 +1,1 @@
+"""Bags, videos, folders and labels, as one stream of timed frames."""

@@ -1,0 +1,58 @@
+"""One pass over a recording, with progress and an account of what was lost."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from k2dnmf_ros.camera.sampler import Sampler
+from k2dnmf_ros.errors import FrameError, RecordingError, UnsupportedFrameError
+from k2dnmf_ros.progress import Progress
+from k2dnmf_ros.recordings.recording import Frame, Recording
+
+_T = TypeVar("_T")
+
+
+def read_through(
+    recording: Recording,
+    use: Callable[[Frame], _T | None],
+    sampler: Sampler,
+    progress: Progress,
+    notes: list[str],
+) -> Iterator[tuple[Frame, _T]]:
+    """Yield what `use` makes of each frame, skipping and counting those that it finds damaged.
+
+    Warnings go to `notes`. A recording with no usable frame at all is an error.
+    """
+    name, stage = recording.name, f"Reading {recording.path.name}"
+    count, used, damaged, first_damage, stamps_failed = 0, 0, 0, "", False
+    for count, frame in enumerate(recording.frames(), 1):
+        try:
+            result = use(frame)
+        except FrameError as error:
+            if isinstance(error, UnsupportedFrameError) and not used and damaged >= 10:
+                raise RecordingError(f"{name}: {error}") from error
+            damaged, first_damage = damaged + 1, first_damage or str(error)
+            sampler.reopen()
+            continue
+        stamps_failed |= not sampler.timebase.uses_stamps
+        if result is not None:
+            used += 1
+            progress(stage, min(count / max(recording.frame_count, 1), 1))
+            yield frame, result
+    progress(stage, 1)
+
+    if not count or (damaged and not used):
+        reasons = filter(None, [first_damage, *recording.losses])
+        raise RecordingError(f"{name} has no usable frame: {'; '.join(reasons) or 'it is empty'}")
+    if recording.losses:
+        notes.append(f"{name}: {'; '.join(recording.losses)}")
+    if damaged:
+        notes.append(f"{name}: skipped {damaged} damaged frames; the first was {first_damage}")
+    if stamps_failed:
+        notes.append(f"{name}: the header stamps are zero or stuck, so bag time was used")
+
+
+def is_sample(recording: Recording, sampler: Sampler, frame: Frame) -> bool:
+    """Whether the detector node would score this frame."""
+    return (
+        recording.every_frame_is_a_sample or sampler.choose(frame.stamp, frame.received).is_sample
+    )

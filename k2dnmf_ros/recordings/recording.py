@@ -1,0 +1,58 @@
+"""What every kind of recording looks like to the rest of the package."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from k2dnmf_ros.camera.picture import Picture, Size
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A frame that has not been decoded, and perhaps not even read, yet."""
+
+    time: float
+    """Seconds from the start of the recording."""
+    stamp: int
+    """Header stamp, in nanoseconds."""
+    received: int
+    """Bag time, in nanoseconds."""
+    decode: Callable[[Size], Picture]
+    """Raises FrameError. Good only until the next frame is asked for."""
+
+
+class Recording(ABC):
+    """One camera's frames from a bag, a video or a folder."""
+
+    every_frame_is_a_sample = False
+
+    def __init__(self, path: Path, duration: float, frame_count: int, topic: str = "") -> None:
+        self.path = path
+        self.duration = duration
+        self.frame_count = frame_count
+        self.topic = topic
+        self.losses: list[str] = []
+        """What could not be read; complete once `frames` is exhausted."""
+
+    @property
+    def name(self) -> str:
+        """The path and topic, for messages."""
+        return f"{self.path} ({self.topic})" if self.topic else str(self.path)
+
+    @abstractmethod
+    def frames(self) -> Iterator[Frame]:
+        """Yield every frame in order."""
+
+
+def natural_order(path: Path) -> list[int | str]:
+    """Sort key that puts `_2` before `_10`."""
+    parts = re.split(r"([0-9]+)", path.name.lower())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)]
+
+
+def clock_text(seconds: float) -> str:
+    """Write a time as m:ss.s, as the labels file takes it."""
+    minutes, tenths = divmod(round(seconds * 10), 600)
+    return f"{minutes}:{tenths / 10:04.1f}"

@@ -1,0 +1,39 @@
+"""A model's own account of how it was made, in words."""
+
+from k2dnmf_ros.detection.model import Model
+from k2dnmf_ros.detection.provenance import HeldOut
+
+
+def held_out_text(held_out: HeldOut) -> str:
+    """State the held-out figures, and how many samples each rests on."""
+    parts = [f"hit rate {held_out.hit_rate:.1%} of {held_out.target_samples} target samples"]
+    if held_out.false_alarm_rate is None:
+        parts.append("false-alarm rate unknown without background")
+    else:
+        parts.append(
+            f"false-alarm rate {held_out.false_alarm_rate:.1%} of "
+            f"{held_out.background_samples} background samples, AUC {held_out.auc:.3f}"
+        )
+    if held_out.mean_colour_auc is not None:
+        parts.append(f"mean colour alone {held_out.mean_colour_auc:.3f}")
+    return ", ".join(parts)
+
+
+def describe(model: Model) -> list[str]:
+    """Return lines that end with the held-out figures."""
+    provenance, framing, bases = model.provenance, model.extractor.framing, model.extractor.bases
+    column_error, row_error = provenance.orthogonality_error
+    return [
+        f"Model {model.identity}, made by k2dnmf_ros {provenance.version}",
+        "Settings: " + ", ".join(f"{name}={value}" for name, value in provenance.settings.items()),
+        *(
+            f"Learnt from {' '.join(filter(None, [source.name, source.topic]))}: "
+            f"{source.size[0]}x{source.size[1]} {'grey' if source.grey else 'colour'}, "
+            f"{source.target_samples} target and {source.background_samples} background samples"
+            for source in provenance.sources
+        ),
+        f"Bases: {framing.size[0]}x{framing.size[1]} {'grey' if framing.grey else 'colour'}, "
+        f"L={len(bases.E)}, p={bases.E.shape[1]}, q={bases.R.shape[1]}; orthogonality error "
+        f"{column_error:.2f} (columns), {row_error:.2f} (rows)",
+        f"Held out: {held_out_text(provenance.held_out)}",
+    ]

@@ -1,0 +1,71 @@
+"""The image subscription, whose type and reliability follow the publisher's."""
+
+from collections.abc import Callable
+from typing import Any
+
+from rclpy.node import Node
+from rclpy.qos import QoSProfile, ReliabilityPolicy
+from sensor_msgs.msg import CompressedImage, Image
+
+from k2dnmf_ros.camera.message import COMPRESSED_IMAGE, IMAGE
+from k2dnmf_ros.detection.health import Link
+
+_TYPES = {IMAGE: Image, COMPRESSED_IMAGE: CompressedImage}
+_POLICIES = {"reliable": ReliabilityPolicy.RELIABLE, "best_effort": ReliabilityPolicy.BEST_EFFORT}
+_TRIAL = 2.0
+"""Seconds of silence after which another type on the topic is tried."""
+
+
+class CameraLink:
+    """Looks at the topic's publishers on request, and subscribes anew when they call for it."""
+
+    def __init__(self, node: Node, on_frame: Callable[[Any], None]) -> None:
+        self._node = node
+        self._on_frame = on_frame
+        self._subscription: Any = None
+        self._kind = IMAGE
+        self._subscribed_at = 0.0
+        self.state = Link(node.resolve_topic_name("image"), 0, "reliable")
+
+    def follow(self, wanted_reliability: str, now: float, last_frame: float) -> None:
+        """Bring the subscription in line with the publishers. Times are steady seconds."""
+        topic = self.state.topic
+        # Humble and Jazzy both apply remapping to this name, so it must be the unresolved one.
+        publishers = self._node.get_publishers_info_by_topic("image")
+        kinds = sorted({publisher.topic_type for publisher in publishers})
+        usable = [kind for kind in kinds if kind in _TYPES]
+        kind = self._kind
+        # A camera that crashed stays listed for a while, beside its successor of another type.
+        if kind not in usable or now - max(last_frame, self._subscribed_at) > _TRIAL:
+            kind = next((other for other in usable if other != kind), kind)
+
+        offers = {each.qos_profile.reliability for each in publishers if each.topic_type == kind}
+        offered = "best_effort" if ReliabilityPolicy.BEST_EFFORT in offers else "reliable"
+        reliability = wanted_reliability
+        if reliability == "auto":
+            reliability = offered if offers else self.state.reliability
+
+        problem = ""
+        if kinds and not usable:
+            problem = (
+                f"{topic} carries {kinds[0]}, not Image or CompressedImage; "
+                "republish video such as H.264 as raw or JPEG images and use that topic"
+            )
+        elif (reliability, offered) == ("reliable", "best_effort"):
+            problem = f"the camera on {topic} is best effort; set reliability to auto"
+
+        if not self._subscription or (kind, reliability) != (self._kind, self.state.reliability):
+            self.close()
+            # A depth of one: if we fall behind, only the newest frame waits.
+            qos = QoSProfile(depth=1, reliability=_POLICIES[reliability])
+            self._subscription = self._node.create_subscription(
+                _TYPES[kind], "image", self._on_frame, qos
+            )
+            self._kind, self._subscribed_at = kind, now
+        self.state = Link(topic, len(publishers), reliability, problem)
+
+    def close(self) -> None:
+        """Drop the subscription, so that no frame is even received."""
+        if self._subscription:
+            self._node.destroy_subscription(self._subscription)
+            self._subscription = None

@@ -1,0 +1,79 @@
+"""Everything that the detector node publishes."""
+
+from typing import Any
+
+from cv_bridge import CvBridge
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from geometry_msgs.msg import Point, PointStamped
+from rclpy.duration import Duration
+from rclpy.node import Node
+from sensor_msgs.msg import Image
+from std_msgs.msg import Bool, Float64
+
+from k2dnmf_ros.detection.detector import Sample
+from k2dnmf_ros.detection.health import Report
+from k2dnmf_ros.detection.model import Model
+from k2dnmf_ros.detection.overlay import draw_overlay
+
+_DEPTH = 10
+
+
+class Outputs:
+    """The numbers carry no header: rqt_plot would draw replayed stamps off screen."""
+
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        self._detected = node.create_publisher(Bool, "~/detected", _DEPTH)
+        self._valid = node.create_publisher(Bool, "~/valid", _DEPTH)
+        self._degree = node.create_publisher(Float64, "~/matching_degree", _DEPTH)
+        self._limit = node.create_publisher(Float64, "~/control_limit", _DEPTH)
+        self._position = node.create_publisher(PointStamped, "~/position", _DEPTH)
+        self._debug_image = node.create_publisher(Image, "~/debug_image", 1)
+        self._diagnostics = node.create_publisher(DiagnosticArray, "/diagnostics", _DEPTH)
+        self._bridge = CvBridge()
+
+    def sample(self, sample: Sample, header: Any, model: Model, limit: float) -> None:
+        """Publish a result: the flag first, then whatever extras someone is listening for."""
+        self._detected.publish(Bool(data=sample.detected))
+        self._valid.publish(Bool(data=not sample.verdict.blank))
+        self._degree.publish(Float64(data=sample.verdict.degree))
+        self._limit.publish(Float64(data=limit))
+
+        is_watched = self._debug_image.get_subscription_count() > 0
+        position = None
+        # While the flag only lingers, the target is not in this frame and has no position.
+        is_in_view = sample.detected and sample.verdict.degree >= limit
+        if is_in_view and (is_watched or self._position.get_subscription_count()):
+            position = model.locate(sample.verdict)
+        if position:
+            point = Point(x=position[0], y=position[1])
+            self._position.publish(PointStamped(header=header, point=point))
+        if is_watched:
+            overlay = draw_overlay(sample, limit, position, model.extractor.framing.crop)
+            image = self._bridge.cv2_to_imgmsg(overlay)
+            image.header, image.encoding = header, "bgr8"
+            self._debug_image.publish(image)
+
+    def blind(self) -> None:
+        """Say that there is no target because nothing can be seen."""
+        self._detected.publish(Bool(data=False))
+        self._valid.publish(Bool(data=False))
+
+    def farewell(self) -> None:
+        """Lower the flag for good, and give the message a moment to arrive."""
+        self.blind()
+        for publisher in (self._detected, self._valid):
+            publisher.wait_for_all_acked(Duration(seconds=0.3))
+
+    def health(self, report: Report) -> None:
+        """Publish one diagnostic status, named after the node."""
+        status = DiagnosticStatus(
+            level=bytes([report.level]),
+            name=f"{self._node.get_fully_qualified_name().lstrip('/')}: detector",
+            message=report.message,
+            hardware_id=report.values["topic"],
+            values=[KeyValue(key=key, value=value) for key, value in report.values.items()],
+        )
+        array = DiagnosticArray(status=[status])
+        array.header.stamp = self._node.get_clock().now().to_msg()
+        self._diagnostics.publish(array)

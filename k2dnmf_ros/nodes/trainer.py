@@ -1,0 +1,77 @@
+"""The trainer node: reads its parameters, trains once, and exits."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from rclpy.node import Node
+from std_msgs.msg import Float64
+
+from k2dnmf_ros.errors import SettingError
+from k2dnmf_ros.nodes.parameters import declare, given_parameters
+from k2dnmf_ros.recordings.footage import gather_footage
+from k2dnmf_ros.settings import TrainerInputs, TrainingSettings
+from k2dnmf_ros.training.description import describe
+from k2dnmf_ros.training.train import train
+
+
+class TrainerNode(Node):
+    """Progress goes to the log and, as the fraction of the current stage, to `~/progress`."""
+
+    def __init__(self, stop_requested: Callable[[], bool]) -> None:
+        super().__init__("k2dnmf_trainer")
+        given = given_parameters(self)
+        self._inputs = TrainerInputs().changed(_without(given, TrainingSettings.specs()))
+        self._settings = TrainingSettings().changed(_without(given, TrainerInputs.specs()))
+        if not self._inputs.output:
+            raise SettingError("the parameter output is required: add -p output:=MODEL.npz")
+        for group in (self._inputs, self._settings):
+            declare(self, group.specs(), asdict(group), read_only=True)
+        self._publisher = self.create_publisher(Float64, "~/progress", 10)
+        self._stop_requested = stop_requested
+        self._reported = ("", 0)
+
+    def train(self) -> None:
+        """Train and write the model, or raise the reason why not."""
+        inputs, logger = self._inputs, self.get_logger()
+        footage = gather_footage(
+            [_path(name) for name in inputs.target],
+            [_path(name) for name in inputs.background],
+            _path(inputs.labels) if inputs.labels else None,
+        )
+        notes: list[str] = []
+        output = _path(inputs.output)
+        try:
+            model = train(footage, inputs.topic, output, self._settings, self._progress, notes)
+        finally:
+            for note in notes:
+                logger.warning(note)
+        for line in (f"Wrote {output}", *describe(model)):
+            logger.info(line)
+
+    def _progress(self, stage: str, fraction: float) -> None:
+        if self._stop_requested():
+            raise KeyboardInterrupt
+        quarter = (stage, int(fraction * 4))
+        if quarter != self._reported:
+            self._reported = quarter
+            self.get_logger().info(f"{stage}: {fraction:.0%}")
+            self._publisher.publish(Float64(data=float(fraction)))
+
+
+def _without(values: dict[str, Any], names: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if name not in names}
+
+
+def _path(name: str) -> Path:
+    return Path(name).expanduser()
+
+
+def run(stop_requested: Callable[[], bool]) -> None:
+    """Train once."""
+    node = TrainerNode(stop_requested)
+    try:
+        node.train()
+    finally:
+        node.destroy_node()

@@ -1,0 +1,1 @@
+"""The paper's comparison of methods. The node and the model file know nothing of it."""

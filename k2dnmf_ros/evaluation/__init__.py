@@ -1,0 +1,1 @@
+"""Running a model over recordings as the vehicle would, and reporting how it did."""

@@ -1,0 +1,83 @@
+"""Scoring footage and writing scores.csv, summary.json and report.html."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from k2dnmf_ros.detection.model import Model
+from k2dnmf_ros.errors import RecordingError
+from k2dnmf_ros.evaluation.documents import write_csv, write_page
+from k2dnmf_ros.evaluation.plots import degree_over_time, roc_curves
+from k2dnmf_ros.evaluation.scoring import Mistake, Scores, badness, score_footage
+from k2dnmf_ros.evaluation.summary import Summary, colour_baseline, labelled_degrees, summarise
+from k2dnmf_ros.files import write_atomically
+from k2dnmf_ros.progress import Progress
+from k2dnmf_ros.recordings.footage import Footage
+from k2dnmf_ros.recordings.labels import BACKGROUND, TARGET
+from k2dnmf_ros.settings import DetectorSettings
+from k2dnmf_ros.training.description import describe
+
+_COLUMNS = ("recording", "time", "label", "matching_degree", "control_limit", "detected")
+_MISTAKES_SHOWN = 8
+
+
+def evaluate(
+    model: Model,
+    footage: Sequence[Footage],
+    topic: str,
+    settings: DetectorSettings,
+    folder: Path,
+    progress: Progress,
+    notes: list[str],
+) -> Summary:
+    """Evaluate a model. Warnings go to `notes`, and into the report and the summary."""
+    if not footage:
+        raise RecordingError(
+            "nothing to evaluate: add recordings, --target, --background or --labels"
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    results = [score_footage(model, each, topic, settings, progress, notes) for each in footage]
+    baseline, limit = colour_baseline(results), settings.control_limit
+    summary = summarise(results, baseline, settings)
+
+    rows = (
+        (each.name, round(time, 6), label, f"{degree:.9g}", limit, int(detected))
+        for each in results
+        for time, label, degree, detected in zip(
+            each.times.tolist(), each.labels, each.degrees, each.detected, strict=True
+        )
+    )
+    write_csv(folder / "scores.csv", _COLUMNS, rows)
+    record = {"model_id": model.identity, "settings": asdict(settings), "warnings": notes}
+    write_atomically(
+        folder / "summary.json", json.dumps(record | asdict(summary), indent=2).encode()
+    )
+
+    roc = None
+    if summary.hit_rate is not None and summary.false_alarm_rate is not None:
+        curves = {"model": labelled_degrees(results)} | (
+            {"mean colour": baseline} if baseline else {}
+        )
+        roc = roc_curves(curves, (summary.false_alarm_rate, summary.hit_rate))
+    write_page(
+        folder / "report.html",
+        "evaluation.html",
+        summary=summary,
+        settings=settings,
+        notes=notes,
+        model=describe(model),
+        roc=roc,
+        timelines=(
+            (each, degree_over_time(each.times, each.degrees, each.labels, each.detected, limit))
+            for each in results
+        ),
+        misses=_worst(results, TARGET),
+        alarms=_worst(results, BACKGROUND),
+    )
+    return summary
+
+
+def _worst(results: Sequence[Scores], label: str) -> list[Mistake]:
+    mistakes = [each for scores in results for each in scores.mistakes if each.label == label]
+    return sorted(mistakes, key=badness, reverse=True)[:_MISTAKES_SHOWN]

@@ -1,0 +1,31 @@
+"""What water and cameras do to a test frame, and frames that must never be flagged."""
+
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+
+from k2dnmf_ros.arrays import Array
+
+
+def _jpeg(bgr: Array) -> Array:
+    _, jpeg = cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, 30])
+    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
+
+
+DEGRADATIONS: dict[str, Callable[[Array], Array]] = {
+    "dimmed to half": lambda bgr: bgr // 2,
+    "hazed": lambda bgr: (0.5 * bgr + 0.5 * np.array([170, 160, 110])).astype(np.uint8),
+    "tinted": lambda bgr: (bgr * np.array([0.8, 1.1, 0.6])).clip(0, 255).astype(np.uint8),
+    "blurred": lambda bgr: cv2.GaussianBlur(bgr, (0, 0), 2),
+    "JPEG quality 30": _jpeg,
+}
+
+
+def empty_frames() -> list[Array]:
+    """Return black, white, flat and noise frames."""
+    rng, shape = np.random.default_rng(0), (360, 480, 3)
+    colours = [(0, 0, 0), (255, 255, 255), (128, 128, 128), (190, 160, 20), (60, 90, 30)]
+    frames = [rng.normal(colour, noise, shape) for colour in colours for noise in (0, 3, 12, 50)]
+    frames += [rng.uniform(0, 256, shape), rng.uniform(0, 256, shape[:2])[..., None].repeat(3, 2)]
+    return [frame.clip(0, 255).astype(np.uint8) for frame in frames]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from k2dnmf_ros.camera.timebase import Timebase
 
-_WINDOW = 25
+_WINDOW = 24
 """Frames over which a stream is judged slow. One within 2% of `rate` passes."""
 _JITTER = 0.4
 """Periods by which a slow stream's frames may bunch up."""
@@ -26,12 +26,15 @@ class Sampler:
         self.timebase = Timebase()
         self._rate = rate
         self._slot: int | None = None
-        self._recent: deque[int] = deque(maxlen=_WINDOW)
+        self._time: int | None = None
+        self._gaps: deque[float] = deque(maxlen=_WINDOW)
+        """Between the latest frames, in periods."""
 
     def set_rate(self, rate: float) -> None:
         """Change the rate from the next frame on."""
         if rate != self._rate:
             self._rate = rate
+            self._gaps.clear()
             self.reopen()
 
     def reopen(self) -> None:
@@ -42,12 +45,9 @@ class Sampler:
         """Judge a frame by its header stamp and its arrival time, both in nanoseconds."""
         moment = self.timebase.moment(stamp, clock)
         if moment.went_back:
-            self._recent.clear()
-            self.reopen()
+            self._time = self._slot = None
         elif moment.previous is not None:
-            self._recent.clear()
-            self._recent.append(moment.previous)
-            self._slot = self._slot_of(moment.previous)
+            self._time, self._slot = moment.previous, self._slot_of(moment.previous)
         slot = self._slot_of(moment.time)
         is_sample = self._is_slow(moment.time) or slot != self._slot
         self._slot = slot
@@ -59,9 +59,10 @@ class Sampler:
 
     def _is_slow(self, time: int) -> bool:
         """Whether the stream is no faster than `rate`; jitter can put two such frames in a slot."""
-        recent, periods = self._recent, self._rate / 1e9
-        gap = (time - recent[-1]) * periods if recent else 0
-        if gap > 2 - _JITTER:
-            recent.clear()  # A pause must not make a fast stream look slow.
-        recent.append(time)
-        return gap >= 1 - _JITTER and (time - recent[0]) * periods >= len(recent) - 1 - _JITTER
+        previous, self._time = self._time, time
+        if previous is None:
+            return False
+        gap = (time - previous) * self._rate / 1e9
+        # A pause counts as one period, or it would make a fast stream look slow.
+        self._gaps.append(gap if gap < 2 - _JITTER else 1)
+        return gap >= 1 - _JITTER and sum(self._gaps) >= len(self._gaps) - _JITTER

@@ -24,7 +24,8 @@ def _closer(frame: Array, rng: np.random.Generator) -> Array:
     return cv2.resize(part, (width, height), interpolation=cv2.INTER_CUBIC)
 
 
-def _compressed(frame: Array, rng: np.random.Generator) -> Array:
+def compressed(frame: Array, rng: np.random.Generator) -> Array:
+    """Return the frame as a camera with harsh JPEG compression would have given it."""
     # At the camera's scale, or the blocks would be far larger than any that a camera makes.
     large = cv2.resize(frame, None, fx=4, fy=4, interpolation=cv2.INTER_LINEAR)
     _, jpeg = cv2.imencode(".jpg", large, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(20, 60))])
@@ -51,8 +52,8 @@ def _chain(*steps: Variant) -> Variant:
 VARIANTS: tuple[Variant, ...] = (
     _chain(),
     _mirrored,
-    _compressed,
-    _chain(_mirrored, _closer, _compressed),
+    compressed,
+    _chain(_mirrored, _closer, compressed),
     _closer,
     _chain(_mirrored, _murky),
 )

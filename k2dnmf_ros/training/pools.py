@@ -32,7 +32,7 @@ def same_everywhere(S: Array, grid: Size) -> Array:
     y, x = np.divmod(np.arange(len(S), dtype=np.int32), grid[0])
     offsets = np.abs(y[:, None] - y) * grid[0] + np.abs(x[:, None] - x)
     means: Array = np.bincount(offsets.ravel(), S.ravel()) / np.bincount(offsets.ravel())
-    return means[offsets]
+    return np.take(means, offsets)
 
 
 def _tents(length: int, count: int) -> Array:

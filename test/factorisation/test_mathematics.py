@@ -1,0 +1,95 @@
+"""The fast factorisation against the literal one, and the properties that it must keep."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from k2dnmf_ros.factorisation.bases import Bases, Landmarks, column_basis, row_moments
+from k2dnmf_ros.factorisation.kernel import Kernel
+from k2dnmf_ros.factorisation.landmarks import cluster, cluster_start
+from k2dnmf_ros.factorisation.update import factorise, normalise, objective, orthogonality_error
+
+
+def literal_rule(E, G, K, iterations):
+    E = E / np.sqrt(np.linalg.norm(E.T @ K @ E, 2))
+    split = lambda X: ((abs(X) + X) / 2, (abs(X) - X) / 2)  # noqa: E731
+    (Gp, Gm), (Kp, Km) = split(G), split(K)
+    for _ in range(iterations):
+        Wp, Wm = split(E.T @ G @ E)
+        E = E * np.sqrt((Gp @ E + Kp @ E @ Wm + Km @ E @ Wp) / (Gm @ E + Kp @ E @ Wp + Km @ E @ Wm))
+    return E
+
+
+def literal_k2dnmf(frames, new_frame, E, R, centred, iterations):
+    """The paper's N x N version, on m x n frames side by side."""
+    A = np.hstack(frames)
+    (m, N), n = A.shape, new_frame.shape[1]
+    K, k = (1 + A.T @ A / m) ** 2, (1 + A.T @ new_frame / m) ** 2
+    if centred:
+        ones, new_ones = np.full((N, N), 1 / N), np.full((N, n), 1 / N)
+        k = k - ones @ k - K @ new_ones + ones @ K @ new_ones
+        K = K - ones @ K - K @ ones + ones @ K @ ones
+        K, k = K / (np.trace(K) / N), k / (np.trace(K) / N)
+    E = literal_rule(E, K @ K, K, iterations)
+    B = np.hstack([H.T for H in np.hsplit(E.T @ K, len(frames))])
+    R = literal_rule(R, B @ B.T, np.eye(n), iterations)
+    return E, R, E.T @ k @ R
+
+
+@pytest.mark.parametrize("centred", [False, True])
+@pytest.mark.parametrize(("dtype", "tolerance"), [(np.float64, 1e-8), (np.float32, 2e-3)])
+def test_with_every_column_a_landmark_it_equals_the_literal_version(centred, dtype, tolerance):
+    rng = np.random.default_rng(0)
+    *frames, new_frame = rng.random((7, 10, 9))
+    E0, R0 = rng.random((54, 5)), rng.random((9, 3))
+    expected = literal_k2dnmf(frames, new_frame, E0, R0, centred, 20)
+
+    columns = [frame.T.astype(dtype) for frame in frames]
+    landmarks = Landmarks.of(np.vstack(columns), Kernel(1.0, 0.1, 2), centred=centred)
+    E = column_basis(landmarks, iter(columns), E0.astype(dtype), 20)
+    R = factorise(R0.astype(dtype), row_moments(landmarks, E, iter(columns)), None, 20)
+    Y = Bases(landmarks, E, R).features(new_frame.T.astype(dtype))
+    for ours, literal in zip((E, R, Y), expected, strict=True):
+        assert ours.dtype == dtype
+        np.testing.assert_allclose(ours, literal, atol=tolerance * abs(literal).max())
+
+
+def test_banded_pooling_equals_the_dense_product():
+    rng = np.random.default_rng(1)
+    A, Z, E = rng.random((1000, 6)), rng.random((20, 6)), rng.random((20, 7))
+    R = rng.random((1000, 9)) * (abs(np.linspace(0, 9, 1000)[:, None] - np.arange(9)) < 1)
+    R[200:600] = 0
+    features = Bases(Landmarks(Z, Kernel(0.5, 0.1, 16), None), E, R).features(A)
+    np.testing.assert_allclose(features, E.T @ (0.5 + 0.1 * Z @ A.T) ** 16 @ R)
+
+
+@given(seed=st.integers(0, 10**6), centred=st.booleans(), rank=st.integers(1, 8))
+def test_factors_stay_nonnegative_and_the_objective_improves(seed, centred, rank):
+    rng = np.random.default_rng(seed)
+    A = rng.random((80, 6), np.float32)
+    landmarks = Landmarks.of(A[:20], Kernel(1.0, 1 / 6, 2), centred=centred)
+    start, k = cluster_start(A[:20], rank, rng), landmarks.k(A)
+    E = column_basis(landmarks, [A], start, 40)
+    G, K = (k.T @ k).astype(float), landmarks.K.astype(float)
+    assert E.min() >= 0
+    assert objective(E, G, K) < objective(normalise(start, K), G, K)
+
+
+def test_a_planted_basis_is_found():
+    rng = np.random.default_rng(2)
+    planted = np.kron(np.eye(3), np.full((4, 1), 0.5))
+    B = planted @ rng.exponential(size=(3, 400))
+    R = factorise(rng.random((12, 3)), B @ B.T, None, 1500)
+    assert (planted.T @ R).max(axis=1) == pytest.approx(1, abs=0.02)
+    assert orthogonality_error(R, None) < 0.05
+
+
+@pytest.mark.parametrize("centred", [False, True])
+@pytest.mark.parametrize("level", [0, 0.5])
+def test_flat_frames_give_no_nan(centred, level):
+    A, rng = np.full((12, 5), level, np.float32), np.random.default_rng(0)
+    landmarks = Landmarks.of(cluster(A, 6, rng)[0], Kernel(1.0, 0.2, 2), centred=centred)
+    E = column_basis(landmarks, [A], cluster_start(landmarks.Z, 3, rng), 30)
+    R = factorise(np.ones((12, 2), np.float32), row_moments(landmarks, E, [A]), None, 30)
+    assert np.isfinite(Bases(landmarks, E, R).features(A)).all()

@@ -1,0 +1,137 @@
+"""The real `ros2 launch`. These need launch_ros, and this package installed where ROS finds it."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+pytest.importorskip("launch_ros")
+
+from support.recordings import numbered, write_bag
+from support.ros import TARGET
+
+ROOT = Path(__file__).parents[2]
+ROS2 = shutil.which("ros2")
+
+
+@pytest.fixture
+def launch(vehicle, tmp_path):
+    """Launch this checkout's files and nodes. Stand-ins note how the player and the plot are called."""
+    prefix = tmp_path / "prefix"
+
+    def program(path, body):
+        (prefix / path).parent.mkdir(parents=True, exist_ok=True)
+        (prefix / path).write_text(f"#!{sys.executable}\nimport json, os, sys, time\n{body}\n")
+        (prefix / path).chmod(0o755)
+
+    for node in ("detector", "trainer"):
+        program(
+            f"lib/k2dnmf_ros/{node}_node",
+            f"from k2dnmf_ros.nodes.main import {node}\nsys.exit({node}())",
+        )
+    note = "json.dump(sys.argv[1:], open({!r}, 'w'))\n".format
+    program("lib/rqt_plot/rqt_plot", note(str(tmp_path / "plot.json")) + "time.sleep(1)")
+    qos = "print(open(sys.argv[sys.argv.index('--qos-profile-overrides-path') + 1]).read(), file=open({!r}, 'w'))\n"
+    program(
+        "bin/ros2",
+        note(str(tmp_path / "play.json"))
+        + qos.format(str(tmp_path / "qos.yaml"))
+        + "sys.exit('bad' in os.path.basename(sys.argv[3]))",
+    )
+    index = prefix / "share/ament_index/resource_index/packages"
+    index.mkdir(parents=True)
+    for package in ("k2dnmf_ros", "rqt_plot"):
+        (index / package).touch()
+    paths = {"PATH": prefix / "bin", "AMENT_PREFIX_PATH": prefix, "PYTHONPATH": ROOT}
+    env = os.environ | {
+        name: f"{path}:{os.environ.get(name, '')}".rstrip(":") for name, path in paths.items()
+    }
+
+    def run(file, **arguments):
+        words = [f"{name}:={value}" for name, value in arguments.items()]
+        return vehicle.run(
+            [ROS2, "launch", ROOT / f"launch/{file}.launch.py", *words],
+            env=env,
+            stdin=subprocess.DEVNULL,
+        )
+
+    return run
+
+
+@pytest.mark.parametrize(("given", "limit"), [({}, 0.6), ({"control_limit": 0.7}, 0.7)])
+def test_a_given_argument_beats_the_file_and_an_omitted_one_does_not(
+    launch, vehicle, model_path, tmp_path, given, limit
+):
+    vehicle.name = f"{vehicle.namespace}/bow_detector"
+    sections = {"/**": {"rate": 8}, vehicle.name: {"control_limit": 0.6, "model": str(model_path)}}
+    params = {name: {"ros__parameters": values} for name, values in sections.items()}
+    (tmp_path / "p.yaml").write_text(yaml.safe_dump(params, sort_keys=False))
+    names = {"name": "bow_detector", "namespace": vehicle.namespace, "image_topic": vehicle.topic}
+    process = launch("detector", params_file=tmp_path / "p.yaml", **names, **given)
+    vehicle.ros.listen_to_detector(vehicle.name)
+    vehicle.start_camera()
+    vehicle.show(TARGET, vehicle.is_up)
+    assert vehicle.values("control_limit")[-1] == limit
+    process.send_signal(signal.SIGINT)
+    assert process.wait(30) == 0
+    assert "rate=8.0" in vehicle.log
+
+
+def test_a_missing_file_or_a_failed_node_fails_the_launch(launch, vehicle, model_path, tmp_path):
+    (tmp_path / "cut.npz").write_bytes(b"PK")
+    for arguments, words in (
+        ({}, "add model:="),
+        ({"model": tmp_path / "gone.npz"}, "model: there is no"),
+        ({"model": model_path, "params_file": tmp_path / "gone.yaml"}, "params_file: there is no"),
+        ({"model": tmp_path / "cut.npz"}, "cut short"),
+    ):
+        assert launch("detector", **arguments).wait(30) != 0
+        assert words in vehicle.log
+
+
+def test_respawn(launch, vehicle, model_path):
+    launch("detector", model=model_path, respawn="true", params_file=ROOT / "config/detector.yaml")
+    vehicle.ros.wait_until(lambda: "Watching" in vehicle.log, "the detector")
+    os.kill(int(vehicle.log.split("started with pid [")[1].split("]")[0]), signal.SIGKILL)
+    vehicle.ros.wait_until(lambda: vehicle.log.count("Watching") == 2, "its successor")
+
+
+def test_training(launch, bags, model_path, tmp_path):
+    output, config = tmp_path / "my modèl: 1.npz", ROOT / "config/trainer.yaml"
+    given = {"target": f"{bags.target},{bags.target}", "output": output, "params_file": config}
+    assert launch("train", **given).wait(60) != 0
+    assert launch("train", **given, background=f"['{bags.background}']", seed=0).wait(120) == 0
+    assert output.read_bytes() == model_path.read_bytes()
+
+
+@pytest.mark.parametrize("plot", [True, False])
+def test_replay_plays_the_camera_alone(launch, vehicle, bags, model_path, tmp_path, plot):
+    assert (
+        launch("replay", bag=bags.target, model=model_path, playback_rate=2, plot=plot).wait(60)
+        == 0
+    )
+    played = " ".join(json.loads((tmp_path / "play.json").read_text()))
+    assert played.startswith(
+        f"bag play {bags.target} --topics /camera/image --remap /camera/image:=/replay/camera/image --"
+    )
+    assert all(words in played for words in ("--rate 2.0", "--clock", "--read-ahead-queue-size 30"))
+    assert (
+        yaml.safe_load((tmp_path / "qos.yaml").read_text())["/camera/image"]["reliability"]
+        == "reliable"
+    )
+    assert "Watching /replay/camera/image" in vehicle.log
+    assert (tmp_path / "plot.json").exists() == plot
+
+
+def test_replay_fails_with_its_player_or_without_one_camera(launch, vehicle, model_path, tmp_path):
+    bag = write_bag(tmp_path / "bad", {"/bow": numbered(2), "/down": numbered(2)})
+    assert launch("replay", bag=bag, model=model_path).wait(30) != 0
+    assert "image_topic:=/bow" in vehicle.log
+    assert launch("replay", bag=bag, model=model_path, image_topic="/bow", plot=False).wait(30) != 0
+    assert "ros2 bag play failed" in vehicle.log

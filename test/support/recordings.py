@@ -1,0 +1,84 @@
+"""Tiny real bags, videos and folders."""
+
+import cv2
+import numpy as np
+from rosbags import rosbag1, rosbag2
+from rosbags.typesys import Stores, get_typestore
+
+from k2dnmf_ros.camera.picture import FULL_SIZE
+from k2dnmf_ros.camera.sampler import Sampler
+from k2dnmf_ros.progress import no_progress
+from k2dnmf_ros.recordings.opening import open_recording
+from k2dnmf_ros.recordings.reading import read_through
+from support.frames import raw
+
+START = 1_750_000_000 * 10**9
+
+
+def numbered(count, size=(24, 32), first=0):
+    """Noisy frames, which do not compress away, whose first pixel gives their number."""
+    frames = np.random.default_rng(first).integers(0, 256, (count, *size, 3), np.uint8)
+    frames[:, 0, 0] = np.arange(first, first + count)[:, None] % 256
+    return list(frames)
+
+
+def write_bag(path, topics, storage="sqlite3", fps=24, start=START, stamp=lambda t: t, zstd=None):
+    """`topics` maps names to frames or messages; a plain list goes on /camera/image."""
+    is_ros1 = storage == "ros1"
+    store = get_typestore(Stores.ROS1_NOETIC if is_ros1 else Stores.ROS2_HUMBLE)
+    if is_ros1:
+        writer = rosbag1.Writer(path)
+    else:
+        plugin = rosbag2.StoragePlugin[storage.upper()]
+        writer = rosbag2.Writer(path, version=9, storage_plugin=plugin)
+        if zstd:
+            writer.set_compression(rosbag2.CompressionMode[zstd], rosbag2.CompressionFormat.ZSTD)
+    serialise = store.serialize_ros1 if is_ros1 else store.serialize_cdr
+    with writer:
+        for topic, frames in (
+            topics if isinstance(topics, dict) else {"/camera/image": topics}
+        ).items():
+            connection = None
+            for index, frame in enumerate(frames):
+                fields = vars(raw(frame) if isinstance(frame, np.ndarray) else frame)
+                kind = f"sensor_msgs/msg/{'Compressed' if 'format' in fields else ''}Image"
+                connection = connection or writer.add_connection(topic, kind, typestore=store)
+                time = start + round(index * 1e9 / fps)
+                when = store.types["builtin_interfaces/msg/Time"](*divmod(stamp(time), 10**9))
+                header = store.types["std_msgs/msg/Header"](*[index][:is_ros1], when, "bow")
+                data = np.frombuffer(fields["data"], np.uint8)
+                message = store.types[kind](header=header, **fields | {"data": data})
+                writer.write(connection, time, serialise(message, kind))
+    return path
+
+
+def write_video(path, frames, fps=24):
+    writer = cv2.VideoWriter(
+        str(path), cv2.VideoWriter_fourcc(*"MJPG"), fps, frames[0].shape[1::-1]
+    )
+    for frame in frames:
+        writer.write(frame)
+    writer.release()
+    return path
+
+
+def write_folder(path, frames):
+    path.mkdir(parents=True)
+    for index, frame in enumerate(frames):
+        cv2.imwrite(str(path / f"{index}.png"), frame)
+    return path
+
+
+def read_all(path, topic=""):
+    """Return the time and pixels of every frame, and the warnings."""
+    notes = []
+    with open_recording(path, topic) as recording:
+        pairs = read_through(
+            recording, lambda f: f.decode(FULL_SIZE), Sampler(4), no_progress, notes
+        )
+        return [(frame.time, picture.pixels.copy()) for frame, picture in pairs], notes
+
+
+def read_numbers(path, topic=""):
+    frames, notes = read_all(path, topic)
+    return [int(pixels[0, 0, 0]) for _, pixels in frames], " ".join(notes)

@@ -11,6 +11,7 @@ import numpy as np
 from k2dnmf_ros.arrays import Array
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "k2dnmf-benchmark"
+RESNET18 = CACHE / "resnet18.onnx"
 _SIDE = 224
 _MEAN = np.array([0.485, 0.456, 0.406], np.float32).reshape(3, 1, 1)
 _SPREAD = np.array([0.229, 0.224, 0.225], np.float32).reshape(3, 1, 1)
@@ -26,12 +27,11 @@ def resnet18(interpolation: int = cv2.INTER_AREA) -> Callable[[Array], Array]:
     """Return ResNet-18's pooled features, computed by ONNX Runtime on one thread."""
     import onnxruntime
 
-    path = CACHE / "resnet18.onnx"
-    if not path.exists():
-        _export_resnet18(path)
+    if not RESNET18.exists():
+        _export_resnet18(RESNET18)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
-    session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    session = onnxruntime.InferenceSession(RESNET18, options, providers=["CPUExecutionProvider"])
     return lambda bgr: session.run(None, {"image": network_input(bgr, interpolation)})[0][0]
 
 

@@ -56,7 +56,9 @@ def plan(dataset: Dataset, sizes: Sequence[int], repeats: int, seed: int) -> lis
     for split in (RANDOM, TIME):
         # The paper trains on at most 1000 of its 1200 frames.
         supplies = [
-            min(len(each) - len(each) // 6, len(each) - 3) if split == RANDOM else len(each) * 2 // 3
+            min(len(each) - len(each) // 6, len(each) - 3)
+            if split == RANDOM
+            else len(each) * 2 // 3
             for each in types
         ]
         scale = min(1, sum(balanced(supplies, sum(supplies))) / max(sizes))

@@ -13,7 +13,9 @@ from typing import Any
 
 import rclpy
 from cv_bridge import CvBridge
+from rcl_interfaces.srv import SetParameters
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.parameter import Parameter
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.signals import SignalHandlerOptions
 from sensor_msgs.msg import Image
@@ -106,6 +108,20 @@ class Rehearsal:
             if time.monotonic() > deadline:
                 raise K2dnmfError(f"waited {patience:g} s in vain for {what}")
             self._executor.spin_once(timeout_sec=0.02)
+
+    def call(self, kind: Any, service: str, **request: Any) -> Any:
+        """Call a service and return its answer."""
+        client = self.node.create_client(kind, service)
+        self.wait_until(client.service_is_ready, service)
+        future = client.call_async(kind.Request(**request))
+        self.wait_until(future.done, f"an answer from {service}")
+        self.node.destroy_client(client)
+        return future.result()
+
+    def set_parameter(self, node: str, name: str, value: Any) -> Any:
+        """Do what `ros2 param set` does, and return the node's SetParametersResult."""
+        parameters = [Parameter(name, value=value).to_parameter_msg()]
+        return self.call(SetParameters, f"{node}/set_parameters", parameters=parameters).results[0]
 
     def close(self) -> None:
         """Leave the graph."""

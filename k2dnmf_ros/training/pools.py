@@ -31,8 +31,9 @@ def same_everywhere(S: Array, grid: Size) -> Array:
     """
     y, x = np.divmod(np.arange(len(S), dtype=np.int32), grid[0])
     offsets = np.abs(y[:, None] - y) * grid[0] + np.abs(x[:, None] - x)
-    means: Array = np.bincount(offsets.ravel(), S.ravel()) / np.bincount(offsets.ravel())
-    return np.take(means, offsets)
+    means = np.bincount(offsets.ravel(), S.ravel()) / np.bincount(offsets.ravel())
+    averaged: Array = means[offsets]
+    return averaged
 
 
 def _tents(length: int, count: int) -> Array:

@@ -106,7 +106,8 @@ def test_a_bad_setting_is_refused_by_name_in_one_line(k2dnmf, bags, tmp_path, op
 
 
 def test_a_missing_library_prints_the_install_command(bags):
-    program = "import sys, runpy; sys.modules['rosbags'] = None; runpy.run_module('k2dnmf_ros', {}, '__main__')"
+    program = "import sys, runpy; sys.modules['rosbags'] = None\n"
+    program += "runpy.run_module('k2dnmf_ros', run_name='__main__')"
     command = [sys.executable, "-c", program, "inspect", bags.target]
     result = subprocess.run(command, capture_output=True, text=True)
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)

@@ -25,7 +25,8 @@ def read(tmp_path):
     [
         "\ufeff/**:\r\n  ros__parameters:\r\n    rate: 2\r\n    control_limit: 6e-1\r\n",
         "k2dnmf_detector: {ros__parameters: {rate: 2.0, control_limit: 0.6, use_sim_time: true}}",
-        "/auv/bow: {ros__parameters: {rate: 2, control_limit: 0.6}}\nimu: {ros__parameters: {rate: 200}}",
+        "/auv/bow: {ros__parameters: {rate: 2, control_limit: 0.6}}\n"
+        "imu: {ros__parameters: {rate: 200}}",
     ],
 )
 def test_the_detectors_section_is_found(read, text):

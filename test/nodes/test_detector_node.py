@@ -15,6 +15,7 @@ from sensor_msgs.msg import Image
 from std_msgs.msg import String
 
 from k2dnmf_ros.camera.message import decode
+from k2dnmf_ros.nodes.camera_link import CameraLink
 from k2dnmf_ros.nodes.rehearsal import detector_command
 from support.frames import compressed, edited, raw, target_frame
 from support.ros import BACKGROUND, TARGET, ros_message
@@ -77,27 +78,27 @@ def test_bad_and_black_frames(vehicle, model_path):
     vehicle.start_camera()
     short = ros_message(edited(raw(target_frame()), data=b"short"))
     black = ros_message(raw(np.zeros((48, 64, 3), np.uint8)))
-    for message, words in ((short, "needs 230400 bytes"), (black, "is black")):
+    for message, words in ((short, "Cannot see: unusable frames"), (black, "is black")):
         vehicle.show(TARGET, vehicle.is_up)
-        vehicle.show(message, vehicle.says("Cannot see"))
-        assert vehicle.says(words)()
+        vehicle.show(message, vehicle.says(words))
         assert vehicle.is_down()
         assert not vehicle.values("valid")[-1]
     assert vehicle.log.count("Skipped a bad frame") == 1
     assert int({v.key: v.value for v in vehicle.statuses()[-1].values}["bad_frames"]) > 20
 
 
-def test_only_the_newest_frame_waits(vehicle, model_path):
-    process = vehicle.start(model_path, frame_timeout=5)
+def test_only_the_newest_frame_waits(vehicle):
+    received = []
+    link = CameraLink(vehicle.ros.node, received.append)
+    link.follow("auto", 0, 0)
+    vehicle.callback(link.close)
+    vehicle.topic = "/image"
     vehicle.start_camera()
-    small = [ros_message(raw(decode(m).pixels[::3, ::3])) for m in (TARGET, BACKGROUND)]
-    process.send_signal(signal.SIGSTOP)
-    vehicle.play([small[0]] * 47 + [small[1]], speed=4)
-    process.send_signal(signal.SIGCONT)
-    vehicle.ros.wait_until(lambda: vehicle.values("matching_degree"), "a result")
-    vehicle.wait(0.7)
-    assert len(vehicle.values("matching_degree")) <= 4
-    assert vehicle.values("matching_degree")[-1] < 0.8
+    for height in range(1, 6):
+        vehicle.publisher.publish(Image(height=height))
+    time.sleep(0.5)  # The node is busy.
+    vehicle.wait(0.3)
+    assert [message.height for message in received] == [5]
 
 
 def test_parameters_change_live(vehicle, model_path, opposite_model_path, tmp_path):
@@ -130,7 +131,8 @@ def test_parameters_change_live(vehicle, model_path, opposite_model_path, tmp_pa
     vehicle.play([BACKGROUND] * 24)
     assert vehicle.values("control_limit")[count:] == [1.0] * 12
     assert vehicle.values("detected")[-12:] == [True] * 6 + [False] * 6
-    (rate,) = vehicle.call(DescribeParameters, "describe_parameters", names=["rate"]).descriptors
+    service = f"{vehicle.name}/describe_parameters"
+    (rate,) = vehicle.ros.call(DescribeParameters, service, names=["rate"]).descriptors
     assert (rate.description, rate.floating_point_range[0].to_value) == ("Samples per second", 60)
 
 

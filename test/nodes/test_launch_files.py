@@ -1,4 +1,4 @@
-"""The real `ros2 launch`. These need launch_ros, and this package installed where ROS finds it."""
+"""The real `ros2 launch`. These run wherever launch_ros is installed."""
 
 import json
 import os
@@ -18,16 +18,25 @@ from support.ros import TARGET
 
 ROOT = Path(__file__).parents[2]
 ROS2 = shutil.which("ros2")
+PLOT = """
+json.dump(sys.argv[1:], open("{folder}/plot.json", "w"))
+time.sleep(1)
+"""
+PLAYER = """
+json.dump(sys.argv[1:], open("{folder}/play.json", "w"))
+shutil.copy(sys.argv[sys.argv.index("--qos-profile-overrides-path") + 1], "{folder}/qos.yaml")
+sys.exit(sys.argv[3].endswith("bad"))
+"""
 
 
 @pytest.fixture
 def launch(vehicle, tmp_path):
-    """Launch this checkout's files and nodes. Stand-ins note how the player and the plot are called."""
+    """Launch this checkout's nodes. Stand-ins note how the player and the plot are called."""
     prefix = tmp_path / "prefix"
 
     def program(path, body):
         (prefix / path).parent.mkdir(parents=True, exist_ok=True)
-        (prefix / path).write_text(f"#!{sys.executable}\nimport json, os, sys, time\n{body}\n")
+        (prefix / path).write_text(f"#!{sys.executable}\nimport json, shutil, sys, time\n{body}\n")
         (prefix / path).chmod(0o755)
 
     for node in ("detector", "trainer"):
@@ -35,15 +44,8 @@ def launch(vehicle, tmp_path):
             f"lib/k2dnmf_ros/{node}_node",
             f"from k2dnmf_ros.nodes.main import {node}\nsys.exit({node}())",
         )
-    note = "json.dump(sys.argv[1:], open({!r}, 'w'))\n".format
-    program("lib/rqt_plot/rqt_plot", note(str(tmp_path / "plot.json")) + "time.sleep(1)")
-    qos = "print(open(sys.argv[sys.argv.index('--qos-profile-overrides-path') + 1]).read(), file=open({!r}, 'w'))\n"
-    program(
-        "bin/ros2",
-        note(str(tmp_path / "play.json"))
-        + qos.format(str(tmp_path / "qos.yaml"))
-        + "sys.exit('bad' in os.path.basename(sys.argv[3]))",
-    )
+    program("lib/rqt_plot/rqt_plot", PLOT.format(folder=tmp_path))
+    program("bin/ros2", PLAYER.format(folder=tmp_path))
     index = prefix / "share/ament_index/resource_index/packages"
     index.mkdir(parents=True)
     for package in ("k2dnmf_ros", "rqt_plot"):
@@ -118,7 +120,8 @@ def test_replay_plays_the_camera_alone(launch, vehicle, bags, model_path, tmp_pa
     )
     played = " ".join(json.loads((tmp_path / "play.json").read_text()))
     assert played.startswith(
-        f"bag play {bags.target} --topics /camera/image --remap /camera/image:=/replay/camera/image --"
+        f"bag play {bags.target} --topics /camera/image "
+        "--remap /camera/image:=/replay/camera/image --"
     )
     assert all(words in played for words in ("--rate 2.0", "--clock", "--read-ahead-queue-size 30"))
     assert (

@@ -27,7 +27,8 @@ def load(tmp_path):
         + HEADER.replace("\n", "\r\n")
         + "day/run,0,12.5,background\r\nday/run,20,75.5,target",
         "recording;start;end;label\nday\\run;0;12,5;background\nday\\run;20;1:15,5;target\n",
-        "Pool day, 3 May\n\nRecording, Start (s), END, Label\n,,,\nday/run , 0:00, 12.5, Background\n\n"
+        "Pool day, 3 May\n\nRecording, Start (s), END, Label\n,,,\n"
+        "day/run , 0:00, 12.5, Background\n\n"
         "./day/run/,00:00:20,1:15.5,TARGET \n",
         'label\tnote\tend\tstart\trecording\ntarget\t"a; b"\t75.5\t20\tday/run\n'
         "background\t\t12.5\t0\tday/run\n",

@@ -3,16 +3,14 @@
 import cv2
 import numpy as np
 from rosbags import rosbag1, rosbag2
-from rosbags.typesys import Stores, get_typestore
 
 from k2dnmf_ros.camera.picture import FULL_SIZE
 from k2dnmf_ros.camera.sampler import Sampler
+from k2dnmf_ros.demo.bag_writer import START, write_frames
 from k2dnmf_ros.progress import no_progress
 from k2dnmf_ros.recordings.opening import open_recording
 from k2dnmf_ros.recordings.reading import read_through
 from support.frames import raw
-
-START = 1_750_000_000 * 10**9
 
 
 def numbered(count, size=(24, 32), first=0):
@@ -22,33 +20,20 @@ def numbered(count, size=(24, 32), first=0):
     return list(frames)
 
 
-def write_bag(path, topics, storage="sqlite3", fps=24, start=START, stamp=lambda t: t, zstd=None):
+def write_bag(path, topics, storage="sqlite3", fps=24, start=START, stamp=int, zstd=None):
     """`topics` maps names to frames or messages; a plain list goes on /camera/image."""
-    is_ros1 = storage == "ros1"
-    store = get_typestore(Stores.ROS1_NOETIC if is_ros1 else Stores.ROS2_HUMBLE)
-    if is_ros1:
+    if storage == "ros1":
         writer = rosbag1.Writer(path)
     else:
         plugin = rosbag2.StoragePlugin[storage.upper()]
         writer = rosbag2.Writer(path, version=9, storage_plugin=plugin)
         if zstd:
             writer.set_compression(rosbag2.CompressionMode[zstd], rosbag2.CompressionFormat.ZSTD)
-    serialise = store.serialize_ros1 if is_ros1 else store.serialize_cdr
+    topics = topics if isinstance(topics, dict) else {"/camera/image": topics}
     with writer:
-        for topic, frames in (
-            topics if isinstance(topics, dict) else {"/camera/image": topics}
-        ).items():
-            connection = None
-            for index, frame in enumerate(frames):
-                fields = vars(raw(frame) if isinstance(frame, np.ndarray) else frame)
-                kind = f"sensor_msgs/msg/{'Compressed' if 'format' in fields else ''}Image"
-                connection = connection or writer.add_connection(topic, kind, typestore=store)
-                time = start + round(index * 1e9 / fps)
-                when = store.types["builtin_interfaces/msg/Time"](*divmod(stamp(time), 10**9))
-                header = store.types["std_msgs/msg/Header"](*[index][:is_ros1], when, "bow")
-                data = np.frombuffer(fields["data"], np.uint8)
-                message = store.types[kind](header=header, **fields | {"data": data})
-                writer.write(connection, time, serialise(message, kind))
+        for topic, frames in topics.items():
+            fields = (vars(raw(each) if isinstance(each, np.ndarray) else each) for each in frames)
+            write_frames(writer, topic, fields, fps, start, stamp)
     return path
 
 

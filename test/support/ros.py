@@ -6,8 +6,6 @@ from array import array
 from contextlib import ExitStack
 
 from diagnostic_msgs.msg import DiagnosticArray
-from rcl_interfaces.srv import SetParameters
-from rclpy.parameter import Parameter
 from sensor_msgs.msg import CompressedImage, Image
 
 from k2dnmf_ros.nodes.rehearsal import child_process, detector_command
@@ -104,14 +102,5 @@ class Vehicle(ExitStack):
     def says(self, words):
         return lambda: any(words in status.message for status in self.statuses()[-1:])
 
-    def call(self, kind, service, **request):
-        client = self.ros.node.create_client(kind, f"{self.name}/{service}")
-        self.ros.wait_until(client.service_is_ready, service)
-        future = client.call_async(kind.Request(**request))
-        self.ros.wait_until(future.done, f"an answer from {service}")
-        self.ros.node.destroy_client(client)
-        return future.result()
-
     def set(self, name, value):
-        parameters = [Parameter(name, value=value).to_parameter_msg()]
-        return self.call(SetParameters, "set_parameters", parameters=parameters).results[0]
+        return self.ros.set_parameter(self.name, name, value)

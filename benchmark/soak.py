@@ -1,0 +1,152 @@
+"""Twenty minutes of faults against a real detector process: python -m benchmark.soak."""
+
+import argparse
+import random
+import sys
+import time
+from array import array
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from sensor_msgs.msg import CompressedImage, Image
+
+from benchmark.procfs import megabytes
+from benchmark.synthetic import VGA, fields, frames, trained_model
+from k2dnmf_ros.errors import K2dnmfError
+from k2dnmf_ros.nodes.rehearsal import Rehearsal, child_process, detector_command
+from k2dnmf_ros.settings import DetectorSettings
+
+_NODE = "/k2dnmf_detector"
+_ALLOWED_GROWTH = 5.0
+_ALLOWED_DELAY = DetectorSettings().frame_timeout + 0.5
+_WARM_UP_SHARE = 0.1
+# Large best-effort frames are mostly lost, which would turn the soak into a wait.
+_CAMERAS = (
+    (VGA, "bgr8", True),
+    ((320, 240), "bgr8", False),
+    (VGA, "jpeg", True),
+    (VGA, "jpeg", False),
+)
+
+
+class Soak:
+    """A camera that shows the target at 24 fps, and the things that go wrong with it."""
+
+    def __init__(self, ros: Rehearsal, models: list[Path]) -> None:
+        self._ros, self._models = ros, models
+        self._rng = random.Random(0)
+        self._camera: Any = None
+        self._stamp, self._restarts = 1_750_000_000 * 10**9, 0
+        self.delays: list[float] = []
+        self._start_camera()
+
+    def is_up(self) -> bool:
+        """Return the latest flag."""
+        return bool(self._ros.heard[f"{_NODE}/detected"][-1][1])
+
+    def recover(self) -> None:
+        """Play good frames, and insist that the flag comes back."""
+        for _ in range(5):
+            self._play(self._good, 48)
+            if self.is_up():
+                return
+        raise K2dnmfError("the flag did not come back within 10 s")
+
+    def camera_restart(self) -> None:
+        """Lose the camera with the flag up; it returns with another type or QoS."""
+        self._ros.node.destroy_publisher(self._camera)
+        self._ros.wait_until(lambda: not self.is_up(), "the flag to drop", patience=10)
+        self.delays.append(time.monotonic() - self._last_sent)
+        self._start_camera()
+
+    def time_jump(self) -> None:
+        """Jump up to an hour either way."""
+        self._stamp += self._rng.randint(-3600, 3600) * 10**9
+
+    def frozen_stamps(self) -> None:
+        """Stop the stamps for a second."""
+        self._play(self._good, 24, step=0)
+
+    def corrupt_frames(self) -> None:
+        """Send cut-off or random bytes, for a moment or for long enough to blind it."""
+        data = self._fields["data"]
+        damaged = self._rng.choice(
+            [data[: self._rng.randrange(len(data))], self._rng.randbytes(999)]
+        )
+        self._play(self._message(damaged), self._rng.choice([1, 7, 36]))
+
+    def model_swap(self) -> None:
+        """Swap the model, or fail to."""
+        path = self._rng.choice(self._models)
+        if self._ros.set_parameter(_NODE, "model", str(path)).successful == (path.stem == "cut"):
+            raise K2dnmfError(f"the swap to {path.name} had the wrong outcome")
+
+    def _start_camera(self) -> None:
+        size, encoding, reliable = _CAMERAS[self._restarts % len(_CAMERAS)]
+        self._restarts += 1
+        self._fields = fields(frames(True, size, 3)[2], encoding)
+        self._good = self._message(self._fields["data"])
+        self._camera = self._ros.camera("image", type(self._good), reliable=reliable)
+
+    def _message(self, data: bytes) -> Any:
+        kind = CompressedImage if "format" in self._fields else Image
+        return kind(**self._fields | {"data": array("B", data)})
+
+    def _play(self, message: Any, count: int, step: int = 10**9 // 24) -> None:
+        start = time.monotonic()
+        for index in range(count):
+            self._stamp += step
+            message.header.stamp.sec, message.header.stamp.nanosec = divmod(self._stamp, 10**9)
+            self._last_sent = time.monotonic()
+            self._camera.publish(message)
+            self._ros.spin_until(start + (index + 1) / 24)
+
+
+def main() -> int:
+    """Soak, print the figures, and fail if one is out of bounds."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=float, default=20)
+    seconds = 60 * parser.parse_args().minutes
+    with TemporaryDirectory() as scratch, closing(Rehearsal()) as ros:
+        models = [Path(scratch) / f"{name}.npz" for name in ("a", "b", "cut")]
+        for seed, path in enumerate(models[:2]):
+            trained_model(seed).save(path)
+        models[2].write_bytes(models[0].read_bytes()[:100_000])
+        with child_process(detector_command("-p", f"model:={models[0]}")) as process:
+            ros.listen_to_detector(_NODE)
+            soak, counts, memory = Soak(ros, models), Counter[str](), []
+            faults = [soak.camera_restart, soak.time_jump, soak.frozen_stamps]
+            faults += [soak.corrupt_frames, soak.model_swap]
+            rng, start = random.Random(0), time.monotonic()
+            while time.monotonic() - start < seconds:
+                for fault in rng.sample(faults, len(faults)):
+                    soak.recover()
+                    if time.monotonic() - start > _WARM_UP_SHARE * seconds:
+                        memory.append(megabytes(process.pid))
+                    fault()
+                    counts[fault.__name__.replace("_", " ")] += 1
+            survived = process.poll() is None
+
+    growth, slowest = max(memory) - min(memory), max(soak.delays)
+    print(
+        f"{seconds / 60:g} minutes:",
+        ", ".join(f"{count} × {name}" for name, count in counts.items()),
+    )
+    print(f"Survived: {survived}, and then exited with {process.returncode}")
+    print(f"Memory after warm-up: {min(memory):.1f} to {max(memory):.1f} MB")
+    print(f"Flag down after a camera loss: at most {slowest:.2f} s")
+    passed = (
+        survived
+        and not process.returncode
+        and growth <= _ALLOWED_GROWTH
+        and slowest <= _ALLOWED_DELAY
+    )
+    print("PASS" if passed else "FAIL")
+    return int(not passed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

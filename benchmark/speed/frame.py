@@ -1,0 +1,69 @@
+"""One frame, through the Python interface and through the decoder."""
+
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import cv2
+import numpy as np
+
+from benchmark.speed.timing import in_turn, peer
+from benchmark.synthetic import FULL_HD, VGA, fields, frames
+from benchmark.table import print_table
+from k2dnmf_ros import Model
+from k2dnmf_ros.camera.message import decode
+
+_ENCODINGS = ("rgb8", "bgra8", "mono16", "bayer_rggb8", "yuyv", "nv21", "jpeg", "png")
+
+
+def run(scratch: Path) -> None:
+    """Print the frame tables."""
+    model, resnet = Model.load(scratch / "model.npz"), peer()
+    rows = []
+    for size in ((160, 120), VGA, (1280, 720), FULL_HD, (3840, 2160)):
+        images = frames(True, size, 2)
+        ours, theirs = in_turn((model.matching_degree, images), (resnet, images))
+        rows.append([f"{size[0]}×{size[1]}", *_compared(ours, theirs)])
+    print_table("Model.matching_degree", ["frame", "ours, ms", "peer, ms", "ratio"], rows)
+
+    def from_message(message: Any) -> float:
+        return model.matching_degree(decode(message, model.extractor.framing.needed).pixels)
+
+    rows = []
+    for encoding in _ENCODINGS:
+        messages = [
+            SimpleNamespace(**fields(image, encoding)) for image in frames(True, FULL_HD, 2)
+        ]
+        ours, theirs = in_turn(
+            (from_message, messages), (lambda m: resnet(_bgr(decode(m).pixels)), messages)
+        )
+        rows.append([encoding, *_compared(ours, theirs)])
+    print_table("From a 1080p message", ["encoding", "ours, ms", "peer, ms", "ratio"], rows)
+    _products(model)
+
+
+def _bgr(pixels: Any) -> Any:
+    """Spare the peer the slow copy of a channel-reversed view; the order costs it nothing."""
+    if pixels.ndim == 2:
+        return cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGR)
+    return pixels[..., ::-1] if pixels.strides[2] < 0 else pixels
+
+
+def _compared(ours: float, theirs: float) -> list[str]:
+    return [f"{1e3 * ours:.2f}", f"{1e3 * theirs:.1f}", f"{theirs / ours:.1f}×"]
+
+
+def _products(model: Model) -> None:
+    extractor, bases = model.extractor, model.extractor.bases
+    columns = extractor.columns(frames(True, extractor.framing.size, 1)[0])
+    (n, m), (L, p), q = columns.shape, bases.E.shape, bases.R.shape[1]
+    # Only the nonzeros of R count as work, and each squaring as one operation an entry.
+    squarings = bases.landmarks.kernel.degree.bit_length() - 1
+    work = 2 * L * (n * (m + 1) + np.count_nonzero(bases.R) + q * p) + squarings * n * L
+    square = np.random.default_rng(0).random((1024, 1024), np.float32)
+    ours, sgemm = in_turn((bases.features, [columns]), (lambda A: A @ A, [square]))
+    rate, peak = work / ours / 1e9, 2 * 1024**3 / sgemm / 1e9
+    print(
+        f"\nThe kernel and both bases: {1e3 * ours:.2f} ms, {rate:.0f} GFLOP/s, "
+        f"{rate / peak:.0%} of the {peak:.0f} GFLOP/s of a 1024×1024 sgemm"
+    )

@@ -1,0 +1,84 @@
+"""`k2dnmf train`, on the usual footage, on ten times as much, and at the paper's size."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+
+from benchmark.speed.timing import in_turn, k2dnmf, peer
+from benchmark.synthetic import VGA, fields, frames, record
+from benchmark.table import print_table
+from k2dnmf_ros import Model
+from k2dnmf_ros.arrays import Array
+
+_CASES = (
+    (1200, "bgr8", 24, "mcap"),
+    (1200, "bgr8", 24, "sqlite3"),
+    (1200, "jpeg", 24, "mcap"),
+    (12_000, "jpeg", 24, "mcap"),
+)
+
+
+def run(scratch: Path) -> None:
+    """Print the training table, and the paper preset's figures."""
+    resnet, output, rows = peer(), scratch / "trained.npz", []
+    images = {side: frames(side, VGA) for side in (True, False)}
+    for samples, encoding, fps, storage in _CASES:
+        target, background = (
+            record(
+                scratch / str(side),
+                [fields(f, encoding) for f in images[side]],
+                samples / 8,
+                fps,
+                storage,
+            )
+            for side in (True, False)
+        )
+        seconds, peak = k2dnmf(
+            "train", "--target", target, "--background", background, "-o", output
+        )
+        ours, theirs = in_turn(
+            (Model.load(output).matching_degree, images[True][:2]), (resnet, images[True][:2])
+        )
+        rows.append(
+            [
+                f"{samples}, {encoding} in {storage}",
+                f"{seconds:.1f}",
+                f"{samples * theirs / seconds:.1f}×",
+                f"{peak:.0f}",
+                f"{output.stat().st_size / 1e6:.2f}",
+                f"{1e3 * ours:.2f}",
+            ]
+        )
+        shutil.rmtree(target)
+        shutil.rmtree(background)
+    header = [
+        "samples",
+        "seconds",
+        "against the peer embedding them",
+        "peak MB",
+        "model MB",
+        "ms a frame",
+    ]
+    print_table("k2dnmf train, from 640×480 bags at 24 fps", header, rows)
+    _paper(scratch, images[True])
+
+
+def _paper(scratch: Path, images: list[Array]) -> None:
+    bag = record(scratch / "paper", [fields(image, "bgr8") for image in images], 250, fps=4)
+    seconds, peak = k2dnmf("train", "--preset=paper", "--target", bag, "-o", scratch / "paper.npz")
+    model = Model.load(scratch / "paper.npz")
+    extractor, bases = model.extractor, model.extractor.bases
+    columns = extractor.columns(extractor.framing.fit(images[0]))
+    # The literal formula is a sum over the training frames, so it is timed on 25 and scaled.
+    A = np.tile(columns, (25, 1))
+    E = np.resize(bases.E, (len(A), bases.E.shape[1]))
+    ours, literal = in_turn(
+        (model.matching_degree, images[:2]),
+        (lambda frame: E.T @ bases.landmarks.kernel(A, frame) @ bases.R, [columns]),
+    )
+    print(
+        f"\nThe paper preset on 1000 frames: {seconds:.1f} s, {peak:.0f} MB; a frame takes "
+        f"{1e3 * ours:.2f} ms, {40 * literal / ours:.0f}× faster than the literal "
+        f"{40 * literal:.2f} s"
+    )

@@ -15,6 +15,9 @@ def shrink(pixels: Array, size: Size) -> Array:
         pixels = halve(pixels)
     if pixels.shape[1::-1] == size:
         return pixels
+    if pixels.shape[1] <= 2 * size[0] and pixels.shape[0] <= 2 * size[1]:
+        # Enlarging skips no pixel either, and with the halving takes half the general path's time.
+        return halve(cv2.resize(pixels, (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_LINEAR))
     return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
 
 

@@ -12,6 +12,8 @@ _LOG = np.log(np.arange(256) + 40.0).astype(np.float32)
 """The offset keeps the noise of a dark channel, red under water, from being magnified."""
 _SURROUND = (17, 17)
 _CONTRAST_FLOOR = 0.002
+_BLOCK = 160
+"""Tiles whitened at once: OpenBLAS multiplies small matrices without repacking them."""
 
 
 def local_contrast(frame: Array) -> Array:
@@ -66,8 +68,11 @@ class Whitening:
 
     def __call__(self, tiles: Array) -> Array:
         """Return one column for each tile."""
-        columns: Array = tiles @ self.matrix
-        columns *= (np.einsum("ij,ij->i", columns, columns) + self.softness**2)[:, None] ** -0.5
+        columns = np.empty((len(tiles), self.matrix.shape[1]), np.float32)
+        for first in range(0, len(tiles), _BLOCK):
+            block = slice(first, first + _BLOCK)
+            np.matmul(tiles[block], self.matrix, out=columns[block])
+        columns *= 1 / np.sqrt(np.einsum("ij,ij->i", columns, columns) + self.softness**2)[:, None]
         return columns
 
 

@@ -10,8 +10,9 @@ from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.factorisation.kernel import Centring, Kernel
 from k2dnmf_ros.factorisation.update import factorise
 
-_BLOCK = 256
-"""Columns handled at once: their kernel values stay in the cache through every pass."""
+_BLOCK = 82
+"""Columns handled at once. Their kernel values stay in the cache through every pass, and each
+product stays under the million multiplications up to which OpenBLAS skips repacking."""
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ from k2dnmf_ros.training.rule import Examples, Fit, fit_ball, fit_contrast, fit_
 
 _DESCRIPTOR_BUDGET = 3000
 """Small sets get every variant of each frame; large ones bring their own variety."""
-_FEWEST_VARIANTS = 3
+_FEWEST_VARIANTS = 2
 _DECOYS = 128
 
 

@@ -26,7 +26,7 @@ class Preset:
 
 PRESETS = {
     "default": Preset(
-        (128, 96), Tiling((6, 6), 3), Kernel(0.5, 0.5, 16), True, 320, 200, 48, 100, 20
+        (128, 96), Tiling((8, 8), 3), Kernel(0.5, 0.5, 16), True, 320, 200, 48, 100, 20
     ),
     "paper": Preset(
         (320, 240), Tiling((1, 240), 1), Kernel(1.0, 1 / 240, 2), False, 512, 200, 160, 300, 300

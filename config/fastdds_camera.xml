@@ -4,7 +4,7 @@
 
   The default shared-memory segment, 512 KB, is smaller than one frame, so a best-effort camera
   overwrites its frames before they are read. This one holds ten of 1080p. UDP stays on, so
-  other machines still hear the camera.
+  other machines still hear the camera: on Humble, even with ROS_LOCALHOST_ONLY=1.
 -->
 <profiles xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
   <transport_descriptors>

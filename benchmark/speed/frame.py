@@ -7,7 +7,8 @@ from typing import Any
 import cv2
 import numpy as np
 
-from benchmark.speed.timing import in_turn, peer
+from benchmark.networks import resnet18
+from benchmark.speed.timing import in_turn
 from benchmark.synthetic import FULL_HD, VGA, fields, frames
 from benchmark.table import print_table
 from k2dnmf_ros import Model
@@ -18,13 +19,17 @@ _ENCODINGS = ("rgb8", "bgra8", "mono16", "bayer_rggb8", "yuyv", "nv21", "jpeg", 
 
 def run(scratch: Path) -> None:
     """Print the frame tables."""
-    model, resnet = Model.load(scratch / "model.npz"), peer()
+    model, resnet = Model.load(scratch / "model.npz"), resnet18()
+    skipping = resnet18(cv2.INTER_LINEAR)
     rows = []
     for size in ((160, 120), VGA, (1280, 720), FULL_HD, (3840, 2160)):
         images = frames(True, size, 2)
-        ours, theirs = in_turn((model.matching_degree, images), (resnet, images))
-        rows.append([f"{size[0]}×{size[1]}", *_compared(ours, theirs)])
-    print_table("Model.matching_degree", ["frame", "ours, ms", "peer, ms", "ratio"], rows)
+        ours, theirs, hasty = in_turn(
+            *((f, images) for f in (model.matching_degree, resnet, skipping))
+        )
+        rows.append([f"{size[0]}×{size[1]}", *_compared(ours, theirs), *_compared(ours, hasty)[1:]])
+    header = ["frame", "ours, ms", "peer, ms", "ratio", "peer with a bilinear resize", "ratio"]
+    print_table("Model.matching_degree", header, rows)
 
     def from_message(message: Any) -> float:
         return model.matching_degree(decode(message, model.extractor.framing.needed).pixels)

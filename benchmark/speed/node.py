@@ -1,5 +1,6 @@
 """The whole detector process at 24 fps, beside a bare subscriber and a plain ResNet-18 node."""
 
+import os
 import subprocess
 import sys
 import time
@@ -12,9 +13,8 @@ import numpy as np
 from sensor_msgs.msg import Image
 from std_msgs.msg import Bool
 
-from benchmark.networks import RESNET18
+from benchmark.networks import RESNET18, resnet18
 from benchmark.procfs import cpu_seconds, megabytes
-from benchmark.speed.timing import peer
 from benchmark.synthetic import FULL_HD, VGA, frames
 from benchmark.table import print_table
 from k2dnmf_ros.nodes.rehearsal import Rehearsal, child_process, detector_command, image_message
@@ -34,7 +34,7 @@ class _Run:
 
 def run(scratch: Path) -> None:
     """Print the process table. The camera is reliable, so every frame is received."""
-    peer()
+    resnet18()  # Exports the network, the first time.
     subscriber = [sys.executable, str(Path(__file__).with_name("subscriber.py"))]
     detector = detector_command("-p", f"model:={scratch / 'model.npz'}")
     rows = []
@@ -70,8 +70,10 @@ def run(scratch: Path) -> None:
 def _measure(ros: Rehearsal, command: list[str], message: Any, seconds: int) -> _Run:
     camera, warm_up, sent = ros.camera("image"), 4 * 24, []
     ros.heard.clear()
+    # A Fast DDS profile given to this benchmark is meant for its camera alone.
+    environment = {k: v for k, v in os.environ.items() if k != "FASTRTPS_DEFAULT_PROFILES_FILE"}
     started = time.monotonic()
-    with child_process(command, stderr=subprocess.DEVNULL) as process:
+    with child_process(command, stderr=subprocess.DEVNULL, env=environment) as process:
         for index in range(warm_up + 24 * seconds):
             if index == warm_up:
                 cpu, since = cpu_seconds(process.pid), time.monotonic()

@@ -13,15 +13,20 @@ def main() -> None:
 
         tune_process()
     import rclpy
-    from rclpy.executors import SingleThreadedExecutor
     from sensor_msgs.msg import Image
 
+    from k2dnmf_ros.nodes.executor import executor_for
+
     rclpy.init(args=[])
-    node, executor = rclpy.create_node("subscriber"), SingleThreadedExecutor()
+    node = rclpy.create_node("subscriber")
     node.create_subscription(Image, "image", _peer(network) if network else lambda _: None, 1)
-    executor.add_node(node)
     with suppress(KeyboardInterrupt):
-        executor.spin()
+        if network:
+            rclpy.spin(node)
+        else:
+            executor = executor_for(node)
+            while rclpy.ok():
+                executor.spin_once(timeout_sec=0.2)
 
 
 def _peer(network: str) -> Any:

@@ -8,17 +8,9 @@ from contextlib import suppress
 from itertools import cycle, islice
 from typing import Any
 
-import cv2
 import numpy as np
 
-from benchmark.networks import resnet18
 from benchmark.procfs import megabytes
-from k2dnmf_ros.arrays import Array
-
-
-def peer() -> Callable[[Array], Array]:
-    """Return ResNet-18 behind the cheapest resize, which is the harder peer to beat."""
-    return resnet18(cv2.INTER_LINEAR)
 
 
 def in_turn(*contenders: tuple[Callable[[Any], object], Sequence[Any]]) -> list[float]:

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmark.speed.timing import in_turn, k2dnmf, peer
+from benchmark.networks import resnet18
+from benchmark.speed.timing import in_turn, k2dnmf
 from benchmark.synthetic import VGA, fields, frames, record
 from benchmark.table import print_table
 from k2dnmf_ros import Model
@@ -21,7 +22,7 @@ _CASES = (
 
 def run(scratch: Path) -> None:
     """Print the training table, and the paper preset's figures."""
-    resnet, output, rows = peer(), scratch / "trained.npz", []
+    resnet, output, rows = resnet18(), scratch / "trained.npz", []
     images = {side: frames(side, VGA) for side in (True, False)}
     for samples, encoding, fps, storage in _CASES:
         target, background = (

@@ -8,7 +8,6 @@ from functools import partial
 from typing import Any
 
 from rcl_interfaces.msg import SetParametersResult
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 
@@ -19,6 +18,7 @@ from k2dnmf_ros.detection.health import STUCK_STAMPS, Health, Level
 from k2dnmf_ros.detection.model import Model
 from k2dnmf_ros.errors import FrameError, K2dnmfError, SettingError, one_line
 from k2dnmf_ros.nodes.camera_link import CameraLink
+from k2dnmf_ros.nodes.executor import executor_for
 from k2dnmf_ros.nodes.outputs import Outputs
 from k2dnmf_ros.nodes.parameters import declare, given_parameters
 from k2dnmf_ros.settings import DetectorSettings
@@ -148,8 +148,7 @@ def _next(due: float, period: float, now: float) -> float:
 def run(stop_requested: Callable[[], bool]) -> None:
     """Spin until asked to stop. However this ends, the flag goes down."""
     node = DetectorNode()
-    executor = SingleThreadedExecutor()
-    executor.add_node(node)
+    executor = executor_for(node)
     try:
         while not stop_requested():
             executor.spin_once(timeout_sec=max(node.tick(), 0))

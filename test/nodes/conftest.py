@@ -1,13 +1,23 @@
+import os
 from contextlib import closing
+from pathlib import Path
 
 import pytest
+
+PROFILE = Path(__file__).parents[2] / "config/fastdds_camera.xml"
 
 
 @pytest.fixture(scope="session")
 def ros():
     from k2dnmf_ros.nodes.rehearsal import Rehearsal
 
-    with closing(Rehearsal()) as rehearsal:
+    # This process is the camera, so it gets the shipped profile; the nodes run without.
+    # On Humble the profile's UDP would leave the loopback interface.
+    with pytest.MonkeyPatch.context() as patch:
+        if os.environ.get("ROS_DISTRO") != "humble":
+            patch.setenv("FASTRTPS_DEFAULT_PROFILES_FILE", str(PROFILE))
+        rehearsal = Rehearsal()
+    with closing(rehearsal):
         yield rehearsal
 
 

@@ -20,6 +20,8 @@ from k2dnmf_ros.nodes.rehearsal import detector_command
 from support.frames import compressed, edited, raw, target_frame
 from support.ros import BACKGROUND, TARGET, ros_message
 
+both_executors = pytest.mark.parametrize("humble_executor", [False, True])
+
 
 def test_a_bluerov_camera_works_with_default_settings(vehicle, model_path):
     process = vehicle.start(model_path)
@@ -34,8 +36,9 @@ def test_a_bluerov_camera_works_with_default_settings(vehicle, model_path):
     assert sum(thread.read_text() == ours for thread in threads) <= 2
 
 
-def test_a_late_camera_that_restarts_with_other_qos_and_type(vehicle, model_path):
-    vehicle.start(model_path)
+@both_executors
+def test_a_late_camera_that_restarts_with_other_qos_and_type(vehicle, model_path, humble_executor):
+    vehicle.start(model_path, humble_executor=humble_executor)
     vehicle.ros.wait_until(vehicle.says(f"nothing publishes {vehicle.topic}"), "the diagnosis")
     jpeg = ros_message(compressed(target_frame()))
     for message, reliable in ((TARGET, True), (TARGET, False), (jpeg, True)):
@@ -136,15 +139,20 @@ def test_parameters_change_live(vehicle, model_path, opposite_model_path, tmp_pa
     assert (rate.description, rate.floating_point_range[0].to_value) == ("Samples per second", 60)
 
 
-def test_disabled_it_drops_the_flag_and_the_subscription(vehicle, model_path):
-    vehicle.start(model_path)
+@both_executors
+def test_disabled_it_drops_the_flag_and_the_subscription(vehicle, model_path, humble_executor):
+    vehicle.start(model_path, humble_executor=humble_executor)
     vehicle.start_camera()
     vehicle.show(TARGET, vehicle.is_up)
     assert vehicle.set("enabled", False).successful
     vehicle.show(TARGET, vehicle.says("Disabled"))
     vehicle.ros.wait_until(lambda: not vehicle.publisher.get_subscription_count(), "no subscriber")
     assert vehicle.is_down()
-    assert vehicle.set("enabled", True).successful
+    # The subscription is destroyed while frames wait for it.
+    for _ in range(10):
+        for enabled in (False, True):
+            vehicle.play([TARGET] * 10, speed=20)
+            assert vehicle.set("enabled", enabled).successful
     vehicle.show(TARGET, vehicle.is_up)
 
 

@@ -46,12 +46,15 @@ class Vehicle(ExitStack):
     def log(self):
         return (self.folder / "log").read_text()
 
-    def start(self, model, name="k2dnmf_detector", **parameters):
+    def start(self, model, name="k2dnmf_detector", humble_executor=False, **parameters):
         remaps = [f"__ns:={self.namespace}", f"__node:={name}", f"image:={self.topic}"]
         words = [word for remap in remaps for word in ("-r", remap)]
         for key, value in {"model": model, **parameters}.items():
             words += ["-p", f"{key}:={value}"]
-        process = self.run(detector_command(*words))
+        command = detector_command(*words)
+        if humble_executor:
+            command[2] = f"import sys; sys.modules['rclpy.experimental'] = None; {command[2]}"
+        process = self.run(command)
         self.ros.listen_to_detector(f"{self.namespace}/{name}")
         return process
 

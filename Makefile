@@ -9,7 +9,7 @@ VENV_OPTIONS := --system-site-packages
 SYSTEM_NUMPY := $(shell $(PYTHON) -c 'import numpy; print(numpy.__version__)')
 INSTALL := $(VENV)/bin/pip install -q --no-deps -e . && \
 	$(VENV)/bin/pip install -q numpy==$(SYSTEM_NUMPY) scipy matplotlib pillow jinja2 pyyaml \
-	$$(grep -iE '^(hypothesis|mcap|mypy|pytest|rosbags|ruff|tqdm|types-.*)==' constraints.txt)
+	$$(grep -iE '^(hypothesis|mcap|mypy|pytest|rosbags|ruff|threadpoolctl|tqdm|types-.*)==' constraints.txt)
 else
 VENV := .venv
 INSTALL := $(VENV)/bin/pip install -q -c constraints.txt -e '.[ros,test]'

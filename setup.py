@@ -44,7 +44,15 @@ setup(
             "ros-rclpy[fastrtps]==7.1.6",
             "ros-sensor-msgs==5.3.6",
         ],
-        "test": ["hypothesis", "mypy", "pytest", "ruff", "types-pyyaml", "types-tqdm"],
+        "test": [
+            "hypothesis",
+            "mypy",
+            "pytest",
+            "ruff",
+            "threadpoolctl",
+            "types-pyyaml",
+            "types-tqdm",
+        ],
     },
     entry_points={
         "console_scripts": [

@@ -10,6 +10,7 @@ from k2dnmf_ros.errors import SettingError
 Crop = tuple[float, float, float, float]
 WHOLE_FRAME: Crop = (0.0, 0.0, 1.0, 1.0)
 _NARROWEST_CROP = 0.05
+_DISTINCTIVE_LENGTH = 9
 
 _S = TypeVar("_S", bound="Settings")
 
@@ -81,8 +82,10 @@ class Settings:
     def changed(self: _S, values: Mapping[str, Any]) -> _S:
         """Take the values that belong here. A near miss of one of our names is a typing error."""
         specs = self.specs()
+        # A file may be shared with other nodes, whose `mode` is no misspelling of `model`.
+        distinctive = [name for name in specs if len(name) >= _DISTINCTIVE_LENGTH]
         for name in values.keys() - specs.keys():
-            if close := difflib.get_close_matches(str(name).lower(), specs, 1, cutoff=0.8):
+            if close := difflib.get_close_matches(str(name).lower(), distinctive, 1, cutoff=0.85):
                 raise SettingError(f"there is no setting {name!r}: did you mean {close[0]}?")
         return replace(self, **{name: values[name] for name in specs if name in values})
 

@@ -9,6 +9,7 @@ from sensor_msgs.msg import CompressedImage, Image
 
 from k2dnmf_ros.camera.message import COMPRESSED_IMAGE, IMAGE
 from k2dnmf_ros.detection.health import Link
+from k2dnmf_ros.errors import one_line
 
 _TYPES = {IMAGE: Image, COMPRESSED_IMAGE: CompressedImage}
 _POLICIES = {"reliable": ReliabilityPolicy.RELIABLE, "best_effort": ReliabilityPolicy.BEST_EFFORT}
@@ -36,7 +37,8 @@ class CameraLink:
         usable = [kind for kind in kinds if kind in _TYPES]
         kind = self._kind
         # A camera that crashed stays listed for a while, beside its successor of another type.
-        if kind not in usable or now - max(last_frame, self._subscribed_at) > _TRIAL:
+        is_silent = self.is_open and now - max(last_frame, self._subscribed_at) > _TRIAL
+        if kind not in usable or is_silent:
             kind = next((other for other in usable if other != kind), kind)
 
         offers = {each.qos_profile.reliability for each in publishers if each.topic_type == kind}
@@ -54,18 +56,34 @@ class CameraLink:
         elif (reliability, offered) == ("reliable", "best_effort"):
             problem = f"the camera on {topic} is best effort; set reliability to auto"
 
-        if not self._subscription or (kind, reliability) != (self._kind, self.state.reliability):
+        if self.is_open and (kind, reliability) != (self._kind, self.state.reliability):
+            # The executor holds the old subscription until it has spun again, and until then DDS
+            # refuses the topic a new type. So the next call subscribes.
             self.close()
-            # A depth of one: if we fall behind, only the newest frame waits.
-            qos = QoSProfile(depth=1, reliability=_POLICIES[reliability])
-            self._subscription = self._node.create_subscription(
-                _TYPES[kind], "image", self._on_frame, qos
-            )
-            self._kind, self._subscribed_at = kind, now
-        self.state = Link(topic, len(publishers), reliability, problem)
+        elif not self.is_open:
+            problem = self._subscribe(kind, reliability) or problem
+            self._subscribed_at = now
+        self._kind, self.state = kind, Link(topic, len(publishers), reliability, problem)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether there is a subscription."""
+        return self._subscription is not None
 
     def close(self) -> None:
         """Drop the subscription, so that no frame is even received."""
         if self._subscription:
             self._node.destroy_subscription(self._subscription)
             self._subscription = None
+
+    def _subscribe(self, kind: str, reliability: str) -> str:
+        """Return what went wrong, if anything did."""
+        # A depth of one: if we fall behind, only the newest frame waits.
+        qos = QoSProfile(depth=1, reliability=_POLICIES[reliability])
+        try:
+            self._subscription = self._node.create_subscription(
+                _TYPES[kind], "image", self._on_frame, qos
+            )
+        except RuntimeError as error:
+            return f"still trying to subscribe to {self.state.topic}: {one_line(error)}"
+        return ""

@@ -65,7 +65,8 @@ class DetectorNode(Node):
             self._next_false = _next(self._next_false, 1 / settings.rate, now)
         if settings.enabled and now >= self._next_look:
             self._link.follow(settings.reliability, now, self._last_frame)
-            self._next_look = now + (_REPORT_PERIOD if detector.can_see else _WATCH_PERIOD)
+            is_settled = detector.can_see and self._link.is_open
+            self._next_look = now + (_REPORT_PERIOD if is_settled else _WATCH_PERIOD / 2)
         if now >= self._next_report:
             self._report(now)
             self._next_report = _next(self._next_report, _REPORT_PERIOD, now)
@@ -111,7 +112,7 @@ class DetectorNode(Node):
             self.get_logger().warning(f"Keeping the old settings: {error}")
             return SetParametersResult(successful=False, reason=str(error))
         if self._detector.flag.is_up and model is not self._detector.model:
-            self.outputs.blind()
+            self.outputs.lower_flag()
         self._detector.reconfigure(model, settings)
         if not settings.enabled:
             self._link.close()

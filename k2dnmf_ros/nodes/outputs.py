@@ -54,9 +54,13 @@ class Outputs:
             image.header, image.encoding = header, "bgr8"
             self._debug_image.publish(image)
 
+    def lower_flag(self) -> None:
+        """Say that there is no target, without waiting for the next sample."""
+        self._detected.publish(Bool(data=False))
+
     def blind(self) -> None:
         """Say that there is no target because nothing can be seen."""
-        self._detected.publish(Bool(data=False))
+        self.lower_flag()
         self._valid.publish(Bool(data=False))
 
     def farewell(self) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from rclpy.node import Node
 from std_msgs.msg import Float64
@@ -22,8 +21,8 @@ class TrainerNode(Node):
     def __init__(self, stop_requested: Callable[[], bool]) -> None:
         super().__init__("k2dnmf_trainer")
         given = given_parameters(self)
-        self._inputs = TrainerInputs().changed(_without(given, TrainingSettings.specs()))
-        self._settings = TrainingSettings().changed(_without(given, TrainerInputs.specs()))
+        self._inputs = TrainerInputs().changed(given)
+        self._settings = TrainingSettings().changed(given)
         if not self._inputs.output:
             raise SettingError("the parameter output is required: add -p output:=MODEL.npz")
         for group in (self._inputs, self._settings):
@@ -58,10 +57,6 @@ class TrainerNode(Node):
             self._reported = quarter
             self.get_logger().info(f"{stage}: {fraction:.0%}")
             self._publisher.publish(Float64(data=float(fraction)))
-
-
-def _without(values: dict[str, Any], names: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if name not in names}
 
 
 def _path(name: str) -> Path:

@@ -24,7 +24,7 @@ def read(tmp_path):
     "text",
     [
         "\ufeff/**:\r\n  ros__parameters:\r\n    rate: 2\r\n    control_limit: 6e-1\r\n",
-        "k2dnmf_detector: {ros__parameters: {rate: 2.0, control_limit: 0.6, use_sim_time: true}}",
+        "k2dnmf_detector: {ros__parameters: {rate: 2.0, control_limit: 0.6, mode: dive}}",
         "/auv/bow: {ros__parameters: {rate: 2, control_limit: 0.6}}\n"
         "imu: {ros__parameters: {rate: 200}}",
     ],

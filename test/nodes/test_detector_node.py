@@ -1,7 +1,7 @@
 import os
 import signal
+import sys
 import time
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -24,16 +24,24 @@ both_executors = pytest.mark.parametrize("humble_executor", [False, True])
 
 
 def test_a_bluerov_camera_works_with_default_settings(vehicle, model_path):
-    process = vehicle.start(model_path)
+    vehicle.start(model_path)
     vehicle.start_camera(reliable=False)
     message = ros_message(raw(cv2.resize(target_frame(), (1920, 1080)), "8UC3"))
     vehicle.show(message, vehicle.is_up, stamped=False)
     vehicle.show(message, vehicle.says("stamps are zero"), stamped=False)
     assert vehicle.log.count("stamps are zero") == 1
-    threads = Path(f"/proc/{process.pid}/task").glob("*/comm")
-    ours = Path(f"/proc/{process.pid}/comm").read_text()
-    # A thread pool would add one for each core; DDS names its own threads.
-    assert sum(thread.read_text() == ours for thread in threads) <= 2
+
+
+def test_the_executable_uses_one_blas_and_opencv_thread(vehicle):
+    program = """
+from k2dnmf_ros.nodes.main import detector
+detector()
+import cv2, threadpoolctl
+print("threads", cv2.getNumThreads(), {p["num_threads"] for p in threadpoolctl.threadpool_info()})
+"""
+    greedy = {"OPENBLAS_NUM_THREADS": "8", "OPENCV_FOR_THREADS_NUM": "8"}
+    vehicle.run([sys.executable, "-c", program], env=os.environ | greedy).wait(30)
+    assert "threads 1 {1}" in vehicle.log
 
 
 @both_executors

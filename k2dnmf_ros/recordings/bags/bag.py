@@ -90,7 +90,7 @@ class Bag:
                 f"{self.path} holds several bags ({files[0].name} ... {files[-1].name}): "
                 "name each one as a recording"
             )
-        else:
+        elif not any(file.suffix == ".bag" for file in files):  # ROS 1 has no such file.
             self._losses.append("metadata.yaml is missing or garbled, so the end may be lost")
         return files
 

@@ -1,9 +1,11 @@
 """Accuracy on a footage folder: python -m benchmark.accuracy FOOTAGE [--peers]."""
 
 import argparse
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from functools import cache, partial
 from multiprocessing import get_context
 from pathlib import Path
@@ -27,7 +29,8 @@ from k2dnmf_ros.training.fit import fit_model, framing_for
 from k2dnmf_ros.training.rule import Examples, fit_contrast, scores_of
 from k2dnmf_ros.training.train import separates
 
-OURS, MIRROR_ONLY, PAPER = "K2DNMF", "K2DNMF, mirroring only", "paper preset"
+OURS, PAPER = "K2DNMF", "paper preset"
+_UNMARKED = "AUC without familiarity"
 _LIKE_TARGETS = {"posts": "gate", "gate": "posts", "board": "front_buoy"}
 """A word in a task's name, and a word that marks other sites' frames of a like target."""
 
@@ -86,9 +89,7 @@ def _k2dnmf(method: str, task: Task, fold: int, seed: int, foreign: list[Path]) 
     train, test = np.flatnonzero(task.folds != fold), np.flatnonzero(task.folds == fold)
     frames = [_fitted(task.paths[index], framing_for(settings)) for index in train]
     dataset = Dataset(frames, task.is_target[train], task.sequences[train])
-    model = (partial(fit_model, most_variants=2) if method == MIRROR_ONLY else fit_model)(
-        dataset, settings
-    )
+    model = fit_model(dataset, settings)
     paths, is_target = [task.paths[index] for index in test], task.is_target[test]
     figures = _rates(_degrees(model, paths), is_target)
     if foreign:
@@ -113,6 +114,11 @@ def _peer(
     rule = fit_contrast(examples, np.random.default_rng(seed)).rule
     degrees = np.array([rule.degree(float(score)) for score in scores_of(rule, features[0])])
     figures = _rates(degrees[indices[~train]], task.is_target[~train])
+    # Familiarity was designed for our descriptors, so each peer is also ranked without it.
+    assert rule.contrast
+    unmarked = replace(rule, contrast=replace(rule.contrast, usual_distance=math.inf))
+    scores = scores_of(unmarked, features[0, indices[~train]])
+    figures[_UNMARKED] = auc(scores, task.is_target[~train])
     if foreign:
         figures["foreign flagged"] = np.mean(degrees[[rows[p] for p in foreign]] >= STANDARD_LIMIT)
     return figures
@@ -151,7 +157,7 @@ def main() -> None:
     parser.add_argument("--peers", action="store_true", help="needs benchmark/requirements.txt")
     arguments = parser.parse_args()
     tasks = read_tasks(arguments.footage)
-    methods = [OURS, *([MIRROR_ONLY, PAPER, *PEERS] if arguments.peers else [])]
+    methods = [OURS, *([PAPER, *PEERS] if arguments.peers else [])]
     for name in PEERS.keys() & methods:
         peer_features(name, _every_path(tasks))
 
@@ -166,8 +172,9 @@ def main() -> None:
     print_table(OURS, ["", *header], ([name, *_cells(runs[OURS], name)] for name in names))
     if arguments.peers:
         print_table("AUC", ["", *header], ([m, *_cells(runs[m], "AUC")] for m in methods))
-        rows = ([m, *(list(_cells(runs[m], name))[-1] for name in names[1:5])] for m in methods)
-        print_table("At the default limit, mean of the tasks", ["", *names[1:5]], rows)
+        shown = [*names[1:5], _UNMARKED]
+        rows = ([m, *(list(_cells(runs[m], name))[-1] for name in shown)] for m in methods)
+        print_table("Mean of the tasks; rates are at the default limit", ["", *shown], rows)
 
 
 if __name__ == "__main__":

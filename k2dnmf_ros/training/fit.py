@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
+import cv2
 import numpy as np
 
 from k2dnmf_ros import __version__
@@ -15,17 +16,14 @@ from k2dnmf_ros.detection.provenance import HeldOut, Provenance, fingerprint
 from k2dnmf_ros.errors import TrainingError
 from k2dnmf_ros.progress import Progress, no_progress
 from k2dnmf_ros.settings import TrainingSettings
-from k2dnmf_ros.training.augmentation import VARIANTS, decoy
 from k2dnmf_ros.training.baseline import baseline_scores, mean_colour
 from k2dnmf_ros.training.dataset import Dataset
+from k2dnmf_ros.training.decoys import decoy
 from k2dnmf_ros.training.extractor import fit_extractor, orthogonality_errors
 from k2dnmf_ros.training.figures import auc, share, time_parts
 from k2dnmf_ros.training.presets import preset_for
 from k2dnmf_ros.training.rule import Examples, Fit, fit_ball, fit_contrast, fit_familiarity
 
-_DESCRIPTOR_BUDGET = 3000
-"""Small sets get every variant of each frame; large ones bring their own variety."""
-_FEWEST_VARIANTS = 2
 _DECOYS = 128
 
 
@@ -44,7 +42,6 @@ def fit_model(
     dataset: Dataset,
     settings: TrainingSettings,
     progress: Progress = no_progress,
-    most_variants: int = len(VARIANTS),
 ) -> Model:
     """Fit a model to at least three frames of each class that it learns from."""
     rng = np.random.default_rng(settings.seed)
@@ -55,13 +52,14 @@ def fit_model(
     learnt = np.flatnonzero(is_target | uses_background(settings))
     extractor = fit_extractor([frames[index] for index in learnt], framing, preset, rng, progress)
 
-    variants = max(_FEWEST_VARIANTS, _DESCRIPTOR_BUDGET // len(frames)) if preset.on_tiles else 1
-    descriptors = _describe(extractor, frames, min(variants, most_variants), rng, progress)
+    mirrors = [cv2.flip(frame, 1) for frame in frames] if preset.on_tiles else []
+    descriptors = _describe(extractor, frames + mirrors, progress)
+    descriptors = descriptors.reshape(-1, len(frames), descriptors.shape[1])
     examples = Examples(descriptors, is_target, time_parts(dataset.recordings, is_target))
     progress("Calibrating on held-out time", 0)
     if uses_background(settings):
         decoys = [decoy(frames[index], rng) for index in rng.integers(len(frames), size=_DECOYS)]
-        fit = fit_contrast(examples, rng, _describe(extractor, decoys, 1, rng, no_progress)[0])
+        fit = fit_contrast(examples, rng, _describe(extractor, decoys, no_progress))
     else:
         fit = fit_familiarity(examples, rng) if preset.on_tiles else fit_ball(examples)
     if settings.false_alarm_rate:
@@ -89,19 +87,11 @@ def fit_model(
     return Model(extractor, fit.rule, provenance)
 
 
-def _describe(
-    extractor: Extractor,
-    frames: Sequence[Array],
-    variants: int,
-    rng: np.random.Generator,
-    progress: Progress,
-) -> Array:
-    """Return V x N x D."""
+def _describe(extractor: Extractor, frames: Sequence[Array], progress: Progress) -> Array:
     length = len(extractor.describe(extractor.columns(frames[0])))
-    descriptors = np.empty((variants, len(frames), length), np.float32)
+    descriptors = np.empty((len(frames), length), np.float32)
     for index, frame in enumerate(frames):
-        for row, variant in zip(descriptors, VARIANTS, strict=False):
-            row[index] = extractor.describe(extractor.columns(variant(frame, rng)))
+        descriptors[index] = extractor.describe(extractor.columns(frame))
         progress("Describing the frames", (index + 1) / len(frames))
     return descriptors
 

@@ -19,7 +19,7 @@ _STRANGE_PERCENTILE = 98
 
 @dataclass(frozen=True)
 class Examples:
-    """Descriptors of N frames, each in V variants, of which the first is the frame itself."""
+    """Descriptors of N frames in V variants: the frame itself, then perhaps its mirror image."""
 
     descriptors: Array
     """V x N x D."""

@@ -1,6 +1,4 @@
-"""More to learn from: each frame as it might also have looked, and frames that show nothing."""
-
-from collections.abc import Callable
+"""Made-up frames that show no target and no known background either."""
 
 import cv2
 import numpy as np
@@ -9,37 +7,6 @@ from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.camera.shrink import shrink
 
 _NOISE_SHARE = 0.35
-
-Variant = Callable[[Array, np.random.Generator], Array]
-
-
-def _mirrored(frame: Array, _: np.random.Generator) -> Array:
-    return cv2.flip(frame, 1)
-
-
-def _closer(frame: Array, rng: np.random.Generator) -> Array:
-    height, width = frame.shape[:2]
-    share = rng.uniform(0.8, 1)
-    rows, columns = int(height * share), int(width * share)
-    top, left = rng.integers(height - rows + 1), rng.integers(width - columns + 1)
-    part = frame[top : top + rows, left : left + columns]
-    return cv2.resize(part, (width, height), interpolation=cv2.INTER_CUBIC)
-
-
-def _murky(frame: Array, rng: np.random.Generator) -> Array:
-    channels = frame.shape[2:]
-    soft = cv2.GaussianBlur(frame, (0, 0), rng.uniform(0.3, 0.8))
-    hazy = soft * rng.uniform(0.4, 1, channels) + rng.uniform(0, 60, channels)
-    return np.minimum(hazy, 255).astype(np.uint8)
-
-
-VARIANTS: tuple[Variant, ...] = (
-    lambda frame, _: frame,
-    _mirrored,
-    _closer,
-    lambda frame, rng: _murky(_closer(_mirrored(frame, rng), rng), rng),
-)
-"""The frame itself, then the others in order of their worth."""
 
 
 def decoy(like: Array, rng: np.random.Generator) -> Array:

@@ -1,5 +1,6 @@
 """Synthetic frames, bags and a model, for timing and soaking. They say nothing of accuracy."""
 
+import os
 from collections.abc import Iterable
 from functools import cache
 from itertools import cycle, islice
@@ -61,6 +62,7 @@ def record(
         writer.set_compression(CompressionMode.FILE, CompressionFormat.ZSTD)
     with writer:
         write_frames(writer, "/camera", islice(cycle(messages), round(seconds * fps)), fps, start)
+    os.sync()  # Or writing the bag out would be timed along with what reads it.
     return path
 
 

@@ -40,7 +40,9 @@ class Spec:
             if is_number and low <= value <= high and kind(value) == value:
                 return kind(value)
             wanted = f"a {'whole ' if kind is int else ''}number from {low:.10g} to {high:.10g}"
-        elif isinstance(value, kind) and (not self.choices or value in self.choices):
+        elif self.choices and str(value).strip().lower() in self.choices:
+            return value.strip().lower()
+        elif not self.choices and isinstance(value, kind):
             return value
         else:
             wanted = " or ".join(self.choices) or ("true or false" if kind is bool else "text")

@@ -2,13 +2,12 @@
 
 import math
 import os
-import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
 from k2dnmf_ros.detection.model import Model
 from k2dnmf_ros.detection.provenance import HeldOut
-from k2dnmf_ros.errors import TrainingError
+from k2dnmf_ros.errors import ModelError, TrainingError
 from k2dnmf_ros.progress import Progress
 from k2dnmf_ros.recordings.footage import Footage
 from k2dnmf_ros.recordings.labels import BACKGROUND, TARGET
@@ -89,13 +88,21 @@ def _check_output(output: Path) -> None:
     """Fail before the slow part, and never replace a file that is not a model."""
     if output.is_dir():
         raise TrainingError(f"{output} is a folder: name the model file, as in {output}/model.npz")
-    if output.exists():
-        is_replaceable = output.suffix == ".npz" or zipfile.is_zipfile(output)
-        if not output.is_file() or (output.stat().st_size and not is_replaceable):
-            raise TrainingError(f"{output} exists and is not a model: choose another output")
+    if output.exists() and not _is_replaceable(output):
+        raise TrainingError(f"{output} exists and is not a model: choose another output")
     folder = next(parent for parent in output.resolve().parents if parent.exists())
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         raise TrainingError(f"cannot write the model in {folder}: choose another output")
+
+
+def _is_replaceable(file: Path) -> bool:
+    if file.is_file() and (file.suffix == ".npz" or not file.stat().st_size):
+        return True
+    try:
+        Model.load(file)
+    except ModelError:
+        return False
+    return True
 
 
 def _check_counts(dataset: Dataset, settings: TrainingSettings) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import cache, partial
+from itertools import compress
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
@@ -23,10 +24,11 @@ from k2dnmf_ros.detection.framing import Framing
 from k2dnmf_ros.detection.model import Model
 from k2dnmf_ros.detection.rule import STANDARD_LIMIT
 from k2dnmf_ros.settings import TrainingSettings
+from k2dnmf_ros.training.contrast import fit_contrast
 from k2dnmf_ros.training.dataset import Dataset
+from k2dnmf_ros.training.examples import Examples, scores_of
 from k2dnmf_ros.training.figures import auc, time_parts
 from k2dnmf_ros.training.fit import fit_model, framing_for
-from k2dnmf_ros.training.rule import Examples, fit_contrast, scores_of
 from k2dnmf_ros.training.train import separates
 
 OURS, PAPER = "K2DNMF", "paper preset"
@@ -46,15 +48,14 @@ def _fitted(path: Path, framing: Framing, degradation: str = "") -> Array:
 
 def _foreign(task: Task, tasks: list[Task]) -> list[Path]:
     """List the frames of other sites, without those that show a like target."""
-    words = [like for word, like in _LIKE_TARGETS.items() if word in task.name]
-    rows = [
-        (path, (is_target and word in other.name) or word in path.parent.name)
-        for other in tasks
-        if other.site != task.site
-        for path, is_target in zip(other.paths, other.is_target, strict=True)
-        for word in words or ["/"]
-    ]
-    return sorted({path for path, _ in rows} - {path for path, is_like in rows if is_like})
+    others = [other for other in tasks if other.site != task.site]
+    paths = {path for other in others for path in other.paths}
+    for like in (like for word, like in _LIKE_TARGETS.items() if word in task.name):
+        paths -= {path for path in paths if like in path.parent.name}
+        for other in others:
+            if like in other.name:
+                paths -= set(compress(other.paths, other.is_target))
+    return sorted(paths)
 
 
 def _rates(degrees: Array, is_target: Array) -> Figures:

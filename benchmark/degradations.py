@@ -23,9 +23,11 @@ DEGRADATIONS: dict[str, Callable[[Array], Array]] = {
 
 
 def empty_frames() -> list[Array]:
-    """Return black, white, flat and noise frames."""
+    """Return black, white, flat, vignetted and noise frames."""
     rng, shape = np.random.default_rng(0), (360, 480, 3)
     colours = [(0, 0, 0), (255, 255, 255), (128, 128, 128), (190, 160, 20), (60, 90, 30)]
     frames = [rng.normal(colour, noise, shape) for colour in colours for noise in (0, 3, 12, 50)]
     frames += [rng.uniform(0, 256, shape), rng.uniform(0, 256, shape[:2])[..., None].repeat(3, 2)]
+    y, x = np.mgrid[-1:1:360j, -1:1:480j]
+    frames += [colour - depth * (x**2 + y**2)[..., None] for colour in colours for depth in (3, 25)]
     return [frame.clip(0, 255).astype(np.uint8) for frame in frames]

@@ -1,4 +1,4 @@
-"""Time every interface: python -m benchmark.speed [frame] [node] [training] [offline]."""
+"""Time every interface: python -m benchmark.speed [PART...]."""
 
 import argparse
 from importlib import import_module
@@ -7,13 +7,13 @@ from tempfile import TemporaryDirectory
 
 from benchmark.synthetic import trained_model
 
-PARTS = ("frame", "node", "training", "offline")
+PARTS = ("frame", "node", "training", "offline", "comparison")
 
 
 def main() -> None:
     """Run the chosen parts in turn. The bags need 8 GB of room in TMPDIR."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help="default: all")
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; default: all")
     parts = parser.parse_args().parts or PARTS
     if not set(parts) <= set(PARTS):
         parser.error(f"the parts are {', '.join(PARTS)}")

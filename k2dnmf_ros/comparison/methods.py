@@ -16,8 +16,8 @@ from k2dnmf_ros.settings import TrainingSettings
 from k2dnmf_ros.training.dataset import Dataset
 from k2dnmf_ros.training.extractor import fit_extractor
 from k2dnmf_ros.training.fit import fit_model, framing_for
+from k2dnmf_ros.training.one_class import ball
 from k2dnmf_ros.training.presets import preset_for
-from k2dnmf_ros.training.rule import ball
 
 DEFAULT = "K2DNMF default"
 PAPER_SETTINGS = TrainingSettings(preset="paper")

@@ -10,7 +10,7 @@ from k2dnmf_ros.camera.picture import Size
 from k2dnmf_ros.camera.shrink import shrink
 from k2dnmf_ros.settings import WHOLE_FRAME, Crop
 
-_BLACK, _WHITE, _FLAT = 10, 245, 2
+_BLACK, _WHITE, _FLAT = 10, 245, 1
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,9 @@ import cv2
 import numpy as np
 
 from k2dnmf_ros.arrays import Array
+from k2dnmf_ros.training.contrast import fit_contrast
+from k2dnmf_ros.training.examples import Examples
 from k2dnmf_ros.training.figures import PARTS
-from k2dnmf_ros.training.rule import Examples, fit_contrast
 
 _MOST_FRAMES = 600
 

@@ -20,7 +20,7 @@ def decoy(like: Array, rng: np.random.Generator) -> Array:
 
 
 def _noise(width: int, height: int, colour: Array, rng: np.random.Generator) -> Array:
-    grain, channels = rng.choice([1, 2, 4, 8]), rng.choice([1, len(colour)])
+    grain, channels = rng.choice([1, 2, 4, 8, 32]), rng.choice([1, len(colour)])
     coarse = rng.normal(0, np.exp(rng.uniform(0, 4)), (height // grain, width // grain, channels))
     noise = cv2.resize(coarse, (width, height), interpolation=cv2.INTER_CUBIC)
     return np.asarray((colour + np.atleast_3d(noise)).clip(0, 255), np.uint8)

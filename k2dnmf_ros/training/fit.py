@@ -17,12 +17,14 @@ from k2dnmf_ros.errors import TrainingError
 from k2dnmf_ros.progress import Progress, no_progress
 from k2dnmf_ros.settings import TrainingSettings
 from k2dnmf_ros.training.baseline import baseline_scores, mean_colour
+from k2dnmf_ros.training.contrast import fit_contrast
 from k2dnmf_ros.training.dataset import Dataset
 from k2dnmf_ros.training.decoys import decoy
+from k2dnmf_ros.training.examples import Examples, Fit
 from k2dnmf_ros.training.extractor import fit_extractor, orthogonality_errors
 from k2dnmf_ros.training.figures import auc, share, time_parts
+from k2dnmf_ros.training.one_class import fit_ball, fit_familiarity
 from k2dnmf_ros.training.presets import preset_for
-from k2dnmf_ros.training.rule import Examples, Fit, fit_ball, fit_contrast, fit_familiarity
 
 _DECOYS = 128
 

@@ -8,10 +8,11 @@ from k2dnmf_ros.errors import TrainingError
 from k2dnmf_ros.progress import no_progress
 from k2dnmf_ros.recordings.footage import gather_footage
 from k2dnmf_ros.settings import TrainingSettings
+from k2dnmf_ros.training.contrast import fit_contrast
 from k2dnmf_ros.training.dataset import read_dataset
+from k2dnmf_ros.training.examples import MAX_PROTOTYPES, Examples
 from k2dnmf_ros.training.figures import auc, time_parts
 from k2dnmf_ros.training.fit import fit_model, framing_for
-from k2dnmf_ros.training.rule import MAX_PROTOTYPES, Examples, fit_contrast
 from support.frames import background_frame, dataset, scenes, target_frame
 from support.recordings import numbered, write_bag
 

@@ -4,10 +4,11 @@ import os
 import subprocess
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
+from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from sensor_msgs.msg import Image
@@ -17,10 +18,21 @@ from benchmark.networks import RESNET18, resnet18
 from benchmark.procfs import cpu_seconds, megabytes
 from benchmark.synthetic import FULL_HD, VGA, frames
 from benchmark.table import print_table
+from k2dnmf_ros.camera.picture import Size
 from k2dnmf_ros.nodes.rehearsal import Rehearsal, child_process, detector_command, image_message
 
-_SECONDS, _LATENCY_SECONDS = 15, 60
+_PROFILE = Path(__file__).parents[2] / "config/fastdds_camera.xml"
 _OUTPUT = "/k2dnmf_detector"
+_WARM_UP = 4 * 24
+
+
+@dataclass(frozen=True)
+class _Case:
+    command: list[str]
+    size: Size
+    seconds: int = 15
+    camera_profile: bool = True
+    watched: bool = False
 
 
 @dataclass(frozen=True)
@@ -31,62 +43,78 @@ class _Run:
     first_result: float
     latencies: list[float]
 
+    def latency(self) -> str:
+        return " / ".join(f"{1e3 * each:.1f}" for each in np.percentile(self.latencies, [50, 99]))
+
 
 def run(scratch: Path) -> None:
-    """Print the process table. The camera is reliable, so every frame is received."""
+    """Print the process table. The camera is reliable, and has the shipped profile unless said."""
     resnet18()  # Exports the network, the first time.
     subscriber = [sys.executable, str(Path(__file__).with_name("subscriber.py"))]
     detector = detector_command("-p", f"model:={scratch / 'model.npz'}")
-    rows = []
-    with closing(Rehearsal()) as ros:
-        ros.listen(f"{_OUTPUT}/detected", Bool)
-        ros.listen(f"{_OUTPUT}/valid", Bool)
-        for size in (VGA, FULL_HD):
-            message = image_message(frames(True, size, 1)[0], 0)
-            bare = _measure(ros, subscriber, message, _SECONDS)
-            ours = _measure(ros, detector, message, _LATENCY_SECONDS if size == VGA else _SECONDS)
-            plain = _measure(ros, [*subscriber, str(RESNET18)], message, _SECONDS)
-            viewer = ros.listen(f"{_OUTPUT}/debug_image", Image)
-            watched = _measure(ros, detector, message, _SECONDS)
-            ros.node.destroy_subscription(viewer)
-            rows.append(
-                {
-                    "": f"{size[0]}×{size[1]}",
-                    "bare subscriber, % of a core": f"{bare.load:.1f}",
-                    "detector": f"{ours.load:.1f} (+{ours.load - bare.load:.1f})",
-                    "detector, debug image watched": f"{watched.load:.1f}",
-                    "plain ResNet-18 node": f"{plain.load:.1f}",
-                    "detector's share of that": f"{ours.load / plain.load:.2f}",
-                    "detector's peak MB": f"{ours.peak:.0f}",
-                    "first result, s after start": f"{ours.first_result:.2f}",
-                    "frame to flag, median ms": f"{1e3 * np.median(ours.latencies):.1f}",
-                    "frame to flag, 99%": f"{1e3 * np.percentile(ours.latencies, 99):.1f}",
-                }
-            )
-    header, *body = ([name, *(row[name] for row in rows)] for name in rows[0])
+    columns = []
+    for size in (VGA, FULL_HD):
+        bare, ours, plain, watched, unaided = map(
+            _with_a_new_camera,
+            (
+                _Case(subscriber, size),
+                _Case(detector, size, 30),
+                _Case([*subscriber, str(RESNET18)], size),
+                _Case(detector, size, watched=True),
+                _Case(detector, size, 30, camera_profile=False),
+            ),
+        )
+        columns.append(
+            {
+                "": f"{size[0]}×{size[1]}",
+                "bare subscriber, % of a core": f"{bare.load:.1f}",
+                "detector": f"{ours.load:.1f} (+{ours.load - bare.load:.1f})",
+                "detector, debug image watched": f"{watched.load:.1f}",
+                "plain ResNet-18 node": f"{plain.load:.1f}",
+                "detector's share of that": f"{ours.load / plain.load:.2f}",
+                "detector's peak MB": f"{ours.peak:.0f}",
+                "the same, camera without the profile": f"{unaided.peak:.0f}",
+                "first result, s after start": f"{ours.first_result:.2f}",
+                "frame to flag, ms, median / 99%": ours.latency(),
+                "the same, without the profile": unaided.latency(),
+            }
+        )
+    header, *body = ([name, *(column[name] for column in columns)] for name in columns[0])
     print_table("The detector process at 24 fps", header, body)
 
 
-def _measure(ros: Rehearsal, command: list[str], message: Any, seconds: int) -> _Run:
-    camera, warm_up, sent = ros.camera("image"), 4 * 24, []
-    ros.heard.clear()
-    # A Fast DDS profile given to this benchmark is meant for its camera alone.
-    environment = {k: v for k, v in os.environ.items() if k != "FASTRTPS_DEFAULT_PROFILES_FILE"}
-    started = time.monotonic()
-    with child_process(command, stderr=subprocess.DEVNULL, env=environment) as process:
-        for index in range(warm_up + 24 * seconds):
-            if index == warm_up:
-                cpu, since = cpu_seconds(process.pid), time.monotonic()
-            stamp = 10**9 + round(index * 1e9 / 24)
-            message.header.stamp.sec, message.header.stamp.nanosec = divmod(stamp, 10**9)
-            if index % 6 == 0:
-                sent.append(time.monotonic())
-            camera.publish(message)
-            ros.spin_until(started + (index + 1) / 24)
-        load = 100 * (cpu_seconds(process.pid) - cpu) / (time.monotonic() - since)
-        peak = megabytes(process.pid, "VmHWM")
-        flags = np.array([at for at, _ in ros.heard[f"{_OUTPUT}/detected"] if at > since])
-    ros.node.destroy_publisher(camera)
+def _with_a_new_camera(case: _Case) -> _Run:
+    # A process reads its Fast DDS profile only once.
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(_measure, case).result()
+
+
+def _measure(case: _Case) -> _Run:
+    environment = dict(os.environ)
+    if case.camera_profile:
+        os.environ["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(_PROFILE)
+    message, sent = image_message(frames(True, case.size, 1)[0], 0), []
+    with closing(Rehearsal()) as ros:
+        environment |= {name: value for name, value in os.environ.items() if name[:4] == "ROS_"}
+        camera = ros.camera("image")
+        ros.listen(f"{_OUTPUT}/detected", Bool)
+        ros.listen(f"{_OUTPUT}/valid", Bool)
+        if case.watched:
+            ros.listen(f"{_OUTPUT}/debug_image", Image)
+        started = time.monotonic()
+        with child_process(case.command, stderr=subprocess.DEVNULL, env=environment) as process:
+            for index in range(_WARM_UP + 24 * case.seconds):
+                if index == _WARM_UP:
+                    cpu, since = cpu_seconds(process.pid), time.monotonic()
+                stamp = 10**9 + round(index * 1e9 / 24)
+                message.header.stamp.sec, message.header.stamp.nanosec = divmod(stamp, 10**9)
+                if index % 6 == 0:
+                    sent.append(time.monotonic())
+                camera.publish(message)
+                ros.spin_until(started + (index + 1) / 24)
+            load = 100 * (cpu_seconds(process.pid) - cpu) / (time.monotonic() - since)
+            peak = megabytes(process.pid, "VmHWM")
+            flags = np.array([at for at, _ in ros.heard[f"{_OUTPUT}/detected"] if at > since])
     first = next((at for at, valid in ros.heard[f"{_OUTPUT}/valid"] if valid), np.nan)
     latencies = flags - np.array(sent)[np.searchsorted(sent, flags) - 1]
     return _Run(load, peak, first - started, list(latencies))

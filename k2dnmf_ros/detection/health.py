@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from k2dnmf_ros.camera.picture import Size
@@ -91,7 +91,9 @@ class Health:
 
     def saw_sample(self, now: float, sample: Sample, stamp: int, duration: float) -> None:
         """Count a result, which took `duration` seconds."""
-        self._last_sample, self._sample, self._stamp = now, sample, stamp
+        self._last_sample, self._stamp = now, stamp
+        # The camera's own pixels would keep its whole message alive.
+        self._sample = replace(sample, picture=replace(sample.picture, pixels=sample.frame))
         self._output.tick(now)
         self._durations.append(duration)
         if not sample.verdict.is_strange:

@@ -105,7 +105,7 @@ def _check_extractor(extractor: Extractor) -> None:
 
 
 def _check_rule(rule: Rule, extractor: Extractor) -> None:
-    probe = np.random.default_rng(0).integers(0, 256, extractor.framing.size[::-1], np.uint8)
+    probe = np.resize(np.arange(251, dtype=np.uint8), extractor.framing.size[::-1])
     with np.errstate(over="raise", divide="raise", invalid="raise"):
         descriptor = extractor.describe(extractor.columns(probe))
         _shaped(rule.mean, len(descriptor))

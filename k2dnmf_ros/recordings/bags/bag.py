@@ -117,7 +117,7 @@ def _unpack(file: Path, scratch: Path) -> Path:
     plain = scratch / file.name
     try:
         with file.open("rb") as source, plain.open("wb") as target:
-            zstandard.ZstdDecompressor().copy_stream(source, target)
+            zstandard.ZstdDecompressor().copy_stream(source, target, 1 << 20, 1 << 20)
     except zstandard.ZstdError:
         pass  # What came before the damage is kept, and is then read as a cut-off file.
     except OSError as error:

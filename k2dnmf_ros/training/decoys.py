@@ -6,21 +6,26 @@ import numpy as np
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.camera.shrink import shrink
 
-_NOISE_SHARE = 0.35
-
 
 def decoy(like: Array, rng: np.random.Generator) -> Array:
-    """Draw noise or random clutter in the colour of a real frame.
+    """Draw empty lit water, noise or random clutter in the colour of a real frame.
 
     Taught as background, decoys stop "not the known background" from meaning "target".
     """
-    draw = _noise if rng.random() < _NOISE_SHARE else _clutter
+    draw = (_glow, _noise, _clutter)[rng.choice(3, p=[0.1, 0.3, 0.6])]
     colour = np.atleast_1d(like.mean(axis=(0, 1)))
     return draw(like.shape[1], len(like), colour, rng).reshape(like.shape)
 
 
+def _glow(width: int, height: int, colour: Array, rng: np.random.Generator) -> Array:
+    # With nothing else in view, normalising magnifies the steps between grey levels into rings.
+    y, x = np.mgrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j] + rng.normal(0, 0.3, (2, 1, 1))
+    shade = np.exp(rng.uniform(0.5, 4)) * (x**2 + y**2)
+    return np.asarray((colour.round() - shade[..., None]).clip(0, 255), np.uint8)
+
+
 def _noise(width: int, height: int, colour: Array, rng: np.random.Generator) -> Array:
-    grain, channels = rng.choice([1, 2, 4, 8, 32]), rng.choice([1, len(colour)])
+    grain, channels = rng.choice([1, 2, 4, 8]), rng.choice([1, len(colour)])
     coarse = rng.normal(0, np.exp(rng.uniform(0, 4)), (height // grain, width // grain, channels))
     noise = cv2.resize(coarse, (width, height), interpolation=cv2.INTER_CUBIC)
     return np.asarray((colour + np.atleast_3d(noise)).clip(0, 255), np.uint8)

@@ -27,7 +27,7 @@ from k2dnmf_ros.settings import TrainingSettings
 from k2dnmf_ros.training.contrast import fit_contrast
 from k2dnmf_ros.training.dataset import Dataset
 from k2dnmf_ros.training.examples import Examples, scores_of
-from k2dnmf_ros.training.figures import auc, time_parts
+from k2dnmf_ros.training.figures import auc, balanced_accuracy, time_parts
 from k2dnmf_ros.training.fit import fit_model, framing_for
 from k2dnmf_ros.training.train import separates
 
@@ -65,7 +65,7 @@ def _rates(degrees: Array, is_target: Array) -> Figures:
         "AUC": auc(degrees, is_target) or 0,
         "hit rate": hits,
         "false-alarm rate": alarms,
-        "balanced accuracy": (hits + 1 - alarms) / 2,
+        "balanced accuracy": balanced_accuracy(hits, alarms),
     }
 
 

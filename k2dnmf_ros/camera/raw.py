@@ -13,19 +13,8 @@ import numpy as np
 
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.camera.picture import Picture, RawMessage, Size, check_size, refuse_kind
-from k2dnmf_ros.camera.shrink import halve
+from k2dnmf_ros.camera.shrink import halved, halvings
 from k2dnmf_ros.errors import FrameError, UnsupportedFrameError
-
-
-def _halvings(width: int, height: int, needed: Size) -> int:
-    """Count how often a size can be halved and still cover `needed`."""
-    return max(0, min(width // needed[0], height // needed[1]).bit_length() - 1)
-
-
-def _halved(pixels: Array, times: int) -> Array:
-    for _ in range(times):
-        pixels = halve(pixels)
-    return pixels
 
 
 def _grey(pixels: Array, _: Size) -> Array:
@@ -41,8 +30,8 @@ def _rgb(pixels: Array, _: Size) -> Array:
 
 
 def _with_alpha(code: int, pixels: Array, needed: Size) -> Array:
-    times = _halvings(pixels.shape[1], pixels.shape[0], needed)
-    return cv2.cvtColor(_halved(pixels, times), code)
+    times = halvings(pixels.shape[1], pixels.shape[0], needed)
+    return cv2.cvtColor(halved(pixels, times), code)
 
 
 def _bayer(order: str, code: int, pixels: Array, needed: Size) -> Array:
@@ -63,15 +52,15 @@ def _bayer(order: str, code: int, pixels: Array, needed: Size) -> Array:
 
 def _yuv422(code: int, pixels: Array, needed: Size) -> Array:
     pairs: Array = pixels.reshape(len(pixels), -1, 4)
-    pairs = _halved(pairs, _halvings(pairs.shape[1], len(pairs), needed))
+    pairs = halved(pairs, halvings(pairs.shape[1], len(pairs), needed))
     return cv2.cvtColor(pairs.reshape(len(pairs), -1, 2), code)
 
 
 def _yuv420(code: int, pixels: Array, needed: Size) -> Array:
     height, width = len(pixels) * 2 // 3, pixels.shape[1]
-    times = _halvings(width // 2, height // 2, needed)
-    chroma = _halved(pixels[height:].reshape(height // 2, width // 2, 2), times)
-    luma = _halved(pixels[:height, :, 0], times)[: 2 * len(chroma), : 2 * chroma.shape[1]]
+    times = halvings(width // 2, height // 2, needed)
+    chroma = halved(pixels[height:].reshape(height // 2, width // 2, 2), times)
+    luma = halved(pixels[:height, :, 0], times)[: 2 * len(chroma), : 2 * chroma.shape[1]]
     return cv2.cvtColor(np.vstack([luma, chroma.reshape(len(chroma), -1)]), code)
 
 

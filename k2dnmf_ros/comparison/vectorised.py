@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -25,9 +26,13 @@ class KernelProjection:
     Z: Array
     W: Array
 
+    @cached_property
+    def _landmarks(self) -> Landmarks:
+        return Landmarks(self.Z, KERNEL, None)
+
     def transform(self, frame: Array) -> Array:
         """Return the features of a grey uint8 frame."""
-        features: Array = KERNEL(vectors([frame]), self.Z) @ self.W
+        features: Array = self._landmarks.k(vectors([frame])) @ self.W
         return features.ravel()
 
 

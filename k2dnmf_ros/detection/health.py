@@ -69,7 +69,7 @@ class Health:
     def __init__(self, detector: Detector) -> None:
         self._detector = detector
         self._input, self._output = _Meter(), _Meter()
-        self._last_frame = self._last_bad_frame = self._last_sample = -math.inf
+        self.last_frame = self._last_bad_frame = self._last_sample = -math.inf
         self._streaming_since = self._familiar_at = -math.inf
         self._sample: Sample | None = None
         self._stamp = 0
@@ -79,9 +79,9 @@ class Health:
 
     def saw_frame(self, now: float) -> None:
         """Count a message, sampled or not."""
-        if now - self._last_frame > max(_WINDOW, self._detector.settings.frame_timeout):
+        if now - self.last_frame > max(_WINDOW, self._detector.settings.frame_timeout):
             self._streaming_since = self._familiar_at = now
-        self._last_frame = now
+        self.last_frame = now
         self._input.tick(now)
 
     def saw_bad_frame(self, now: float, fault: str) -> None:
@@ -112,7 +112,7 @@ class Health:
         return Report(Level.OK, "Target" if detector.flag.is_up else "No target", values)
 
     def _why_blind(self, now: float, link: Link) -> str:
-        if now - self._last_frame > self._detector.settings.frame_timeout:
+        if now - self.last_frame > self._detector.settings.frame_timeout:
             if link.problem:
                 return link.problem
             if not link.publishers:

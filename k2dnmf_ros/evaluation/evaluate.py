@@ -9,7 +9,7 @@ from k2dnmf_ros.detection.model import Model
 from k2dnmf_ros.errors import RecordingError
 from k2dnmf_ros.evaluation.documents import write_csv, write_page
 from k2dnmf_ros.evaluation.plots import degree_over_time, roc_curves
-from k2dnmf_ros.evaluation.scoring import Mistake, Scores, badness, score_footage
+from k2dnmf_ros.evaluation.scoring import MISTAKES_SHOWN, Mistake, Scores, badness, score_footage
 from k2dnmf_ros.evaluation.summary import Summary, colour_baseline, labelled_degrees, summarise
 from k2dnmf_ros.files import write_atomically
 from k2dnmf_ros.progress import Progress
@@ -19,7 +19,6 @@ from k2dnmf_ros.settings import DetectorSettings
 from k2dnmf_ros.training.description import describe
 
 _COLUMNS = ("recording", "time", "label", "matching_degree", "control_limit", "detected")
-_MISTAKES_SHOWN = 8
 
 
 def evaluate(
@@ -80,4 +79,4 @@ def evaluate(
 
 def _worst(results: Sequence[Scores], label: str) -> list[Mistake]:
     mistakes = [each for scores in results for each in scores.mistakes if each.label == label]
-    return sorted(mistakes, key=badness, reverse=True)[:_MISTAKES_SHOWN]
+    return sorted(mistakes, key=badness, reverse=True)[:MISTAKES_SHOWN]

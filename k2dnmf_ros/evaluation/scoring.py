@@ -22,7 +22,7 @@ from k2dnmf_ros.recordings.recording import Frame, Recording
 from k2dnmf_ros.settings import DetectorSettings
 from k2dnmf_ros.training.baseline import mean_colour
 
-_MISTAKES_KEPT = 12
+MISTAKES_SHOWN = 8
 _THUMBNAIL_WIDTH = 240
 
 
@@ -42,7 +42,6 @@ class Scores:
     """One recording's samples, in order. Every array has one entry a sample."""
 
     footage: Footage
-    duration: float
     times: Array
     labels: Array
     degrees: Array
@@ -88,7 +87,7 @@ class _Mistakes:
     def _close_run(self) -> None:
         if run := self._run:
             kept = [*self._kept[run.label], run]
-            self._kept[run.label] = heapq.nlargest(_MISTAKES_KEPT, kept, key=badness)
+            self._kept[run.label] = heapq.nlargest(MISTAKES_SHOWN, kept, key=badness)
         self._run = None
 
 
@@ -142,7 +141,6 @@ def score_footage(
     times, labels, degrees, detected, colours = map(np.array, zip(*rows, strict=True))
     return Scores(
         footage,
-        recording.duration,
         times,
         labels,
         degrees,

@@ -10,7 +10,7 @@ from k2dnmf_ros.evaluation.scoring import Scores
 from k2dnmf_ros.recordings.labels import BACKGROUND, TARGET
 from k2dnmf_ros.settings import DetectorSettings
 from k2dnmf_ros.training.baseline import baseline_scores
-from k2dnmf_ros.training.figures import auc, share, time_parts
+from k2dnmf_ros.training.figures import auc, balanced_accuracy, share, time_parts
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,9 @@ def summarise(
         mean_colour_auc=auc(*baseline) if baseline else None,
         hit_rate=hits,
         false_alarm_rate=alarms,
-        balanced_accuracy=None if hits is None or alarms is None else (hits + 1 - alarms) / 2,
+        balanced_accuracy=None
+        if hits is None or alarms is None
+        else balanced_accuracy(hits, alarms),
         passes_found=len(delays),
         passes_missed=len(passes) - len(delays),
         median_delay=float(np.median(delays)) if delays else None,

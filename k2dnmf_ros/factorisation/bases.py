@@ -31,8 +31,13 @@ class Landmarks:
 
     def k(self, A: Array) -> Array:
         """Return the kernel vectors (n x L) of the columns A (n x m)."""
-        k = self.kernel(A, self.Z)
+        k = self.kernel.raise_to_degree(self.kernel.lift_columns(A) @ self.lifted)
         return self.centring(k) if self.centring else k
+
+    @cached_property
+    def lifted(self) -> Array:
+        """Z in the form that the kernel multiplies by: (m + 1) x L."""
+        return self.kernel.lift_landmarks(self.Z)
 
     @cached_property
     def K(self) -> Array:
@@ -57,16 +62,12 @@ class Bases:
         # Applying R before E makes the wide product q x n x L rather than p x n x L.
         pooled: Array = np.zeros((self.R.shape[1], len(self.E)), A.dtype)
         for columns, pools, weights in self._bands:
-            k = kernel.raise_to_degree(lifted[columns] @ self._lifted_landmarks)
+            k = kernel.raise_to_degree(lifted[columns] @ self.landmarks.lifted)
             pooled[pools] += weights @ k
         if centring:
             pooled = centring(pooled, self.R.sum(axis=0))
         Y: Array = (pooled @ self.E).T
         return Y
-
-    @cached_property
-    def _lifted_landmarks(self) -> Array:
-        return self.landmarks.kernel.lift_landmarks(self.landmarks.Z)
 
     @cached_property
     def _bands(self) -> list[tuple[slice, slice, Array]]:

@@ -43,7 +43,6 @@ class DetectorNode(Node):
         self._link = CameraLink(self, self._on_frame)
         # Simulated time stands still without /clock, so it has a fallback of its own.
         self._node_time = Timebase()
-        self._last_frame = -math.inf
         self._next_false = self._next_look = 0.0
         self._next_report = time.monotonic() + _REPORT_PERIOD
         self._said_valid = False
@@ -64,7 +63,7 @@ class DetectorNode(Node):
             self._said_valid = False
             self._next_false = _next(self._next_false, 1 / settings.rate, now)
         if settings.enabled and now >= self._next_look:
-            self._link.follow(settings.reliability, now, self._last_frame)
+            self._link.follow(settings.reliability, now, self._health.last_frame)
             is_settled = detector.can_see and self._link.is_open
             self._next_look = now + (_REPORT_PERIOD if is_settled else _WATCH_PERIOD / 2)
         if now >= self._next_report:
@@ -77,7 +76,6 @@ class DetectorNode(Node):
         now, detector = time.monotonic(), self._detector
         if not detector.settings.enabled:
             return
-        self._last_frame = now
         self._health.saw_frame(now)
         stamp = nanoseconds(message.header.stamp)
         clock = self._node_time.moment(self.get_clock().now().nanoseconds, round(now * 1e9)).time

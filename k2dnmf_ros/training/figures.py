@@ -21,6 +21,11 @@ def share(flags: Array) -> float | None:
     return float(flags.mean()) if len(flags) else None
 
 
+def balanced_accuracy(hit_rate: float, false_alarm_rate: float) -> float:
+    """Return the accuracy that equal numbers of each class would give."""
+    return (hit_rate + 1 - false_alarm_rate) / 2
+
+
 def time_parts(recordings: Array, is_target: Array) -> Array:
     """Cut each recording's samples of each class, given in time order, into thirds.
 

@@ -52,6 +52,6 @@ def fit_ball(examples: Examples) -> Fit:
     for part in range(PARTS):
         held = examples.parts == part
         rule = ball(X[examples.is_target & ~held])
-        scores[held] = scores_of(rule, X)[held]
+        scores[held] = scores_of(rule, X[held])
         hits[held] = scores[held] >= rule.threshold
     return Fit(ball(X[examples.is_target]), scores, hits)

@@ -14,7 +14,7 @@ from k2dnmf_ros.recordings.labels import BACKGROUND, TARGET
 from k2dnmf_ros.settings import TrainingSettings
 from k2dnmf_ros.training.dataset import Dataset, read_dataset
 from k2dnmf_ros.training.description import held_out_text
-from k2dnmf_ros.training.figures import PARTS
+from k2dnmf_ros.training.figures import PARTS, balanced_accuracy
 from k2dnmf_ros.training.fit import fit_model, framing_for, uses_background
 
 _FEWEST_SAMPLES = 12
@@ -63,9 +63,9 @@ def separates(held_out: HeldOut, settings: TrainingSettings) -> bool:
         return True
     targets, others = held_out.target_samples, held_out.background_samples
     chance_spread = math.sqrt((targets + others + 1) / (12 * targets * others))
-    balanced_accuracy = (held_out.hit_rate + 1 - held_out.false_alarm_rate) / 2
+    accuracy = balanced_accuracy(held_out.hit_rate, held_out.false_alarm_rate)
     return held_out.auc >= max(_LOWEST_AUC, 0.5 + 3 * chance_spread) and (
-        balanced_accuracy >= _LOWEST_BALANCED_ACCURACY or settings.false_alarm_rate > 0
+        accuracy >= _LOWEST_BALANCED_ACCURACY or settings.false_alarm_rate > 0
     )
 
 

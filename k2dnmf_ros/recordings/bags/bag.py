@@ -49,12 +49,10 @@ class Bag:
                 self._losses.append(f"{file.name} is {'not a bag file' if head else 'empty'}")
 
         self.storages = list(self._files.values())
-        self.image_types: dict[str, str] = {}
         self.image_counts: Counter[str] = Counter()
         for storage in self.storages:
             for topic, kind_name in storage.types.items():
                 if kind_name in (IMAGE, COMPRESSED_IMAGE):
-                    self.image_types[topic] = kind_name
                     self.image_counts[topic] += storage.counts[topic]
         spans = [storage.span for storage in self.storages if storage.span] or [(0, 0)]
         self.start = min(first for first, _ in spans)

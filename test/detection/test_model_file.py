@@ -4,6 +4,7 @@ import os
 import zipfile
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given
@@ -15,6 +16,7 @@ from k2dnmf_ros.training.description import describe
 from support.frames import target_frame
 
 RELEASED = Path(__file__).parent / "released"
+EXPECTED = json.loads((RELEASED / "expected.json").read_text())
 
 
 def rewritten(source, path, edit):
@@ -31,13 +33,13 @@ def test_a_saved_model_is_the_same_model(model, model_path, tmp_path):
     assert (tmp_path / "no suffix").read_bytes() == model_path.read_bytes()
 
 
-@pytest.mark.parametrize("name", json.loads((RELEASED / "degrees.json").read_text()))
-def test_files_of_every_released_format_still_give_their_degrees(name):
-    rows, columns, channels = np.indices((96, 128, 3))
-    probe = (rows * columns // 40 + 50 * channels + 90 * (abs(rows - columns) < 4)) % 256
+@pytest.mark.parametrize("name", EXPECTED)
+def test_files_of_every_released_format_keep_their_degrees_and_positions(name):
     model = Model.load(RELEASED / name)
-    expected = json.loads((RELEASED / "degrees.json").read_text())[name]
-    assert model.matching_degree(probe.astype(np.uint8)) == pytest.approx(expected, rel=2e-3)
+    for probe, expected in EXPECTED[name].items():
+        image = cv2.imread(str(RELEASED / "probes" / f"{probe}.png"), cv2.IMREAD_UNCHANGED)
+        assert model.matching_degree(image) == pytest.approx(expected["degree"], abs=1e-4)
+        assert model.position(image) == pytest.approx(expected["position"])
     assert "Held out" in describe(model)[-1]
 
 

@@ -5,9 +5,9 @@ from collections import deque
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
+from k2dnmf_ros.camera.blankness import is_grey
 from k2dnmf_ros.camera.picture import Size
 from k2dnmf_ros.detection.detector import Detector, Sample
-from k2dnmf_ros.detection.framing import is_grey
 from k2dnmf_ros.detection.model import Model
 
 _WINDOW = 5.0

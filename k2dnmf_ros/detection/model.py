@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from k2dnmf_ros.arrays import Array
+from k2dnmf_ros.camera.blankness import blankness
 from k2dnmf_ros.camera.picture import check_size
 from k2dnmf_ros.detection.extractor import Extractor
-from k2dnmf_ros.detection.framing import blankness
 from k2dnmf_ros.detection.model_file import read_model, write_model
 from k2dnmf_ros.detection.provenance import Provenance
 from k2dnmf_ros.detection.rule import Rule

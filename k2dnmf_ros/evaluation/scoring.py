@@ -7,9 +7,9 @@ from functools import cached_property, partial
 import numpy as np
 
 from k2dnmf_ros.arrays import Array
+from k2dnmf_ros.camera.blankness import is_grey
 from k2dnmf_ros.camera.shrink import shrink
 from k2dnmf_ros.detection.detector import Detector, Sample
-from k2dnmf_ros.detection.framing import is_grey
 from k2dnmf_ros.detection.health import camera_mismatches
 from k2dnmf_ros.detection.model import Model
 from k2dnmf_ros.detection.provenance import fingerprint

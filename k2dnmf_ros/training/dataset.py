@@ -8,9 +8,10 @@ from functools import partial
 import numpy as np
 
 from k2dnmf_ros.arrays import Array
+from k2dnmf_ros.camera.blankness import blankness, is_grey
 from k2dnmf_ros.camera.picture import Picture
 from k2dnmf_ros.camera.sampler import Sampler
-from k2dnmf_ros.detection.framing import Framing, blankness, is_grey
+from k2dnmf_ros.detection.framing import Framing
 from k2dnmf_ros.detection.provenance import Source
 from k2dnmf_ros.progress import Progress
 from k2dnmf_ros.recordings.footage import Footage

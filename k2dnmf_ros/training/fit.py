@@ -9,8 +9,9 @@ import numpy as np
 
 from k2dnmf_ros import __version__
 from k2dnmf_ros.arrays import Array
+from k2dnmf_ros.camera.blankness import is_grey
 from k2dnmf_ros.detection.extractor import Extractor
-from k2dnmf_ros.detection.framing import Framing, is_grey
+from k2dnmf_ros.detection.framing import Framing
 from k2dnmf_ros.detection.model import Model
 from k2dnmf_ros.detection.provenance import HeldOut, Provenance, fingerprint
 from k2dnmf_ros.errors import TrainingError

@@ -29,6 +29,10 @@ class LabelError(K2dnmfError):
     """The labels are malformed or contradict each other."""
 
 
+class OutputError(K2dnmfError):
+    """An output would destroy a file, or cannot be written."""
+
+
 class TrainingError(K2dnmfError):
     """The footage does not yield a model worth keeping."""
 

@@ -5,11 +5,16 @@ import secrets
 from pathlib import Path
 
 
+def scratch_beside(path: Path) -> Path:
+    """Name a hidden file that can be renamed to `path` in one step."""
+    return path.with_name(f".{secrets.token_hex(6)}.part{path.suffix[:16]}")
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     """Replace `path` in one step, so that an interrupt or a full disk leaves the old file."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{secrets.token_hex(6)}.part")
+    scratch = scratch_beside(path)
     try:
         with scratch.open("xb") as file:
             file.write(content)

@@ -23,8 +23,11 @@ def run(arguments: Namespace) -> None:
         arguments.target, arguments.background, arguments.labels, arguments.recordings
     )
     folder = arguments.output
+    files = list(filter(None, [arguments.model, arguments.labels, arguments.params_file]))
     with reporting() as (progress, notes):
-        summary = evaluate(model, footage, arguments.topic, settings, folder, progress, notes)
+        summary = evaluate(
+            model, footage, arguments.topic, settings, folder, progress, notes, files
+        )
 
     print(f"Scored {summary.samples} samples: see {folder / 'report.html'}")
     if summary.target_samples:

@@ -5,18 +5,20 @@ from pathlib import Path
 
 from k2dnmf_ros.cli.terminal import reporting
 from k2dnmf_ros.detection.model import Model
-from k2dnmf_ros.errors import K2dnmfError, RecordingError, explain
+from k2dnmf_ros.errors import K2dnmfError, OutputError, RecordingError, explain
 from k2dnmf_ros.files import write_atomically
+from k2dnmf_ros.outputs import all_or_none, check_outputs
+from k2dnmf_ros.recordings.bags.bag import is_bag
 from k2dnmf_ros.recordings.opening import open_every_camera
-from k2dnmf_ros.recordings.sheet import contact_sheet, thumbnail_spacing
+from k2dnmf_ros.recordings.sheet import SHEET, contact_sheet, thumbnail_spacing
 from k2dnmf_ros.recordings.survey import Survey, survey
 from k2dnmf_ros.training.description import describe
 
 
 def run(arguments: Namespace) -> None:
     """Describe everything that can be read, and only then fail for what cannot."""
-    if arguments.sheet and arguments.sheet.suffix.lower() != ".png":
-        raise K2dnmfError(f"--sheet writes a PNG file, so {arguments.sheet} must end in .png")
+    if arguments.sheet:
+        _check_sheet(arguments.sheet, arguments.recordings)
     surveys, problems = [], []
     for path in arguments.recordings:
         try:
@@ -27,12 +29,22 @@ def run(arguments: Namespace) -> None:
         except (K2dnmfError, OSError) as error:
             problems.append(explain(error))
     if arguments.sheet and surveys:
-        write_atomically(arguments.sheet, contact_sheet(surveys))
+        with all_or_none([(arguments.sheet, SHEET)], arguments.recordings) as (file,):
+            write_atomically(file, contact_sheet(surveys))
         print(f"Wrote {arguments.sheet}")
     elif arguments.sheet and not problems:
         problems.append("--sheet needs a recording: a model holds no pictures")
     if problems:
         raise K2dnmfError("\nk2dnmf: error: ".join(problems))
+
+
+def _check_sheet(sheet: Path, recordings: list[Path]) -> None:
+    if sheet.suffix.lower() != ".png":
+        raise OutputError(f"--sheet writes a PNG file, so {sheet} must end in .png")
+    check_outputs([(sheet, SHEET)], recordings)
+    for path in recordings:
+        if path.is_dir() and path.resolve() == sheet.resolve().parent and not is_bag(path):
+            raise OutputError(f"{sheet} would become a frame of {path}: put it in another folder")
 
 
 def _is_model(path: Path) -> bool:

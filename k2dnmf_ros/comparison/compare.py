@@ -21,7 +21,8 @@ from k2dnmf_ros.comparison.protocol import (
     usable,
 )
 from k2dnmf_ros.comparison.results import Outcome, Row, tabulate
-from k2dnmf_ros.evaluation.documents import write_csv, write_page
+from k2dnmf_ros.evaluation.documents import REPORT, table_kind, write_csv, write_page
+from k2dnmf_ros.outputs import all_or_none, check_outputs
 from k2dnmf_ros.progress import Progress
 from k2dnmf_ros.recordings.footage import Footage
 from k2dnmf_ros.settings import TrainingSettings
@@ -43,10 +44,12 @@ def compare(
     notes: list[str],
 ) -> list[Row]:
     """Run the paper's protocol. Each target recording is one type of target."""
+    columns, inputs = [each.name for each in fields(Row)], [each.path for each in footage]
+    outputs = [(folder / "results.csv", table_kind(columns)), (folder / "report.html", REPORT)]
+    check_outputs(outputs, inputs)
     framing = replace(framing_for(PAPER_SETTINGS), crop=settings.crop, grey=False)
     dataset = read_dataset(footage, topic, settings.rate, framing, progress, notes, _PAPERS_FRAMES)
     dataset = usable(dataset, notes)
-    folder.mkdir(parents=True, exist_ok=True)
     trials = plan(dataset, sizes, repeats, settings.seed)
     if (largest := max(trial.size for trial in trials)) < max(sizes):
         notes.append(
@@ -65,10 +68,11 @@ def compare(
         pool.shutdown(cancel_futures=True)
 
     rows = tabulate(outcomes)
-    write_csv(folder / "results.csv", [each.name for each in fields(Row)], map(astuple, rows))
     splits = {split: _section(split, rows, outcomes) for split in (RANDOM, TIME)}
     page = {"splits": splits, "notes": notes, "repeats": repeats, "sources": dataset.sources}
-    write_page(folder / "report.html", "comparison.html", **page)
+    with all_or_none(outputs, inputs) as (results_file, report_file):
+        write_csv(results_file, columns, map(astuple, rows))
+        write_page(report_file, "comparison.html", **page)
     return rows
 
 

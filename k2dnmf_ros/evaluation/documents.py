@@ -3,6 +3,7 @@
 import base64
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,29 @@ from matplotlib.figure import Figure
 
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.files import write_atomically
+from k2dnmf_ros.outputs import Kind
 from k2dnmf_ros.recordings.recording import clock_text
+
+_OUR_PAGE = re.compile(rb'<!DOCTYPE html>\n<html lang="en">\n<head>\n(<meta .*\n)*<title>K2DNMF ')
+
+
+def _is_report(file: Path) -> bool:
+    with file.open("rb") as stream:
+        return bool(_OUR_PAGE.match(stream.read(1000)))
+
+
+REPORT = Kind("a report", _is_report)
+
+
+def table_kind(columns: Sequence[str], oldest: int | None = None) -> Kind:
+    """Know a table by its header. An earlier release may have had only `oldest` of the columns."""
+
+    def is_ours(file: Path) -> bool:
+        with file.open(encoding="utf-8", errors="replace", newline="") as stream:
+            header = stream.readline(1000).removesuffix("\n").split(",")
+        return header in (list(columns), list(columns[:oldest]))
+
+    return Kind("a table", is_ours)
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -33,7 +33,7 @@ class ImageFolder(Recording):
         """Yield one frame for each image."""
         for index, image in enumerate(self._images):
             time = index * _SPACING
-            yield Frame(time / 1e9, time, time, partial(_decode, image))
+            yield Frame(time / 1e9, time, time, partial(_decode, image), image.name)
 
 
 def _decode(image: Path, needed: Size) -> Picture:

@@ -21,6 +21,8 @@ class Frame:
     """Bag time, in nanoseconds."""
     decode: Callable[[Size], Picture]
     """Raises FrameError. Good only until the next frame is asked for."""
+    file_name: str = ""
+    """The image's name in its folder; empty for bags and videos."""
 
 
 class Recording(ABC):

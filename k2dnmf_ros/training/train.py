@@ -1,13 +1,13 @@
 """The one training function, behind both `k2dnmf train` and the trainer node."""
 
 import math
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from k2dnmf_ros.detection.model import Model
 from k2dnmf_ros.detection.provenance import HeldOut
-from k2dnmf_ros.errors import ModelError, TrainingError
+from k2dnmf_ros.errors import TrainingError
+from k2dnmf_ros.outputs import MODEL, check_outputs
 from k2dnmf_ros.progress import Progress
 from k2dnmf_ros.recordings.footage import Footage
 from k2dnmf_ros.recordings.labels import BACKGROUND, TARGET
@@ -32,7 +32,7 @@ def train(
 ) -> Model:
     """Train, check and write a model. Warnings go to `notes`, even if training then fails."""
     _check_labels(footage, settings)
-    _check_output(output)
+    check_outputs([(output, MODEL)], [each.path for each in footage])
     dataset = read_dataset(footage, topic, settings.rate, framing_for(settings), progress, notes)
     _check_counts(dataset, settings)
     model = fit_model(dataset, settings, progress)
@@ -82,27 +82,6 @@ def _check_labels(footage: Sequence[Footage], settings: TrainingSettings) -> Non
             "background rows that show the same water without the target"
             + ("" if settings.false_alarm_rate else "; --target-only does without, less well")
         )
-
-
-def _check_output(output: Path) -> None:
-    """Fail before the slow part, and never replace a file that is not a model."""
-    if output.is_dir():
-        raise TrainingError(f"{output} is a folder: name the model file, as in {output}/model.npz")
-    if output.exists() and not _is_replaceable(output):
-        raise TrainingError(f"{output} exists and is not a model: choose another output")
-    folder = next(parent for parent in output.resolve().parents if parent.exists())
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise TrainingError(f"cannot write the model in {folder}: choose another output")
-
-
-def _is_replaceable(file: Path) -> bool:
-    if file.is_file() and (file.suffix == ".npz" or not file.stat().st_size):
-        return True
-    try:
-        Model.load(file)
-    except ModelError:
-        return False
-    return True
 
 
 def _check_counts(dataset: Dataset, settings: TrainingSettings) -> None:

@@ -106,6 +106,8 @@ def _names(content: dict[str, Any]) -> dict[int, str]:
         names = {str(index): name for index, name in enumerate(names)}
     if not (isinstance(names, dict) and names and all(isinstance(n, str) for n in names.values())):
         raise LabelError("names must be a list, as in [gate, buoy], or a map, as in {0: gate}")
+    if not all(name.strip() for name in names.values()):
+        raise LabelError("one of the names is empty")
     if count not in (None, len(names)):
         raise LabelError(f"nc is {count}, but there are {len(names)} names")
     return {_whole_number(key, "a key of names"): clean_name(name) for key, name in names.items()}

@@ -12,8 +12,8 @@ from k2dnmf_ros.recordings.labels.rows import RESERVED, Box, LabelRow, Origin
 from k2dnmf_ros.recordings.labels.table import BOX_COLUMNS, Table, TableRow
 from k2dnmf_ros.recordings.labels.text import typed_path
 
-_TIME = re.compile(r"(?:(?:([0-9]+):)?([0-9]+):)?([0-9]+(?:[.,][0-9]*)?|[.,][0-9]+) ?s?")
-_LIKE_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
+_TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?((?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d\d?)?) ?s?")
+_LIKE_THOUSANDS = re.compile(r"(?!0)\d{1,3}([.,])\d{3}")
 _LONGEST_TIME = 40
 """Characters. Hundreds of digits would be read as infinity."""
 

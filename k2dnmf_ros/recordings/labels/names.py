@@ -32,7 +32,7 @@ def clean_name(text: str) -> str:
         raise LabelError(f"the label {name!r} holds a character that is not text")
     if _SPREADSHEET_ERROR.fullmatch(name):
         raise LabelError(f"{name} is a spreadsheet's error: type the name again, after a '")
-    return name.casefold() if name.casefold() in (TARGET, *RESERVED) else name
+    return _folded(name) if _folded(name) in (TARGET, *RESERVED) else name
 
 
 def settle_names(
@@ -45,18 +45,18 @@ def settle_names(
     """
     spellings: dict[str, str] = {}
     for name in (*known, *classes, *(row.label for row in rows)):
-        spellings.setdefault(name.casefold(), name)
-    uses: dict[str, list[LabelRow]] = {spellings[name.casefold()]: [] for name in classes}
+        spellings.setdefault(_folded(name), name)
+    uses: dict[str, list[LabelRow]] = {spellings[_folded(name)]: [] for name in classes}
     settled = []
     for row in rows:
-        name = spellings[row.label.casefold()]
+        name = spellings[_folded(row.label)]
         settled.append(row if name == row.label else replace(row, label=name))
         uses.setdefault(name, []).append(row)
     uses = {name: used for name, used in uses.items() if used and name not in RESERVED}
 
     # Pairs of names are compared, so a column of free text is not searched for slips.
     if len(uses) <= 2 * MOST_TARGETS:
-        trusted = [spellings[name.casefold()] for name in (*known, *classes)]
+        trusted = [spellings[_folded(name)] for name in (*known, *classes)]
         counts = {name: len({row.origin for row in used}) for name, used in uses.items()}
         for slip, meant in find_slips(counts, trusted).items():
             where = f" ({uses[meant][0].origin})" if meant in uses else ""
@@ -75,3 +75,8 @@ def settle_names(
             f"of which {extra!r} is the first too many: {cure}",
         )
     return settled, tuple(uses)
+
+
+def _folded(name: str) -> str:
+    """Return what a name shares with itself in capitals, or in full-width letters."""
+    return unicodedata.normalize("NFKC", name).casefold()

@@ -42,7 +42,7 @@ class TableRow:
     @property
     def looks_like_labels(self) -> bool:
         """Whether it has a recording, a label and something like a time in their columns."""
-        is_timed = re.match(r"[.,]?[0-9]", self.cell("start"))
+        is_timed = re.match(r"[.,]?\d", self.cell("start"))
         return bool(is_timed and self.cell("recording") and self.cell("label"))
 
 

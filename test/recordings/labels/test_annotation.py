@@ -2,7 +2,10 @@ import numpy as np
 import pytest
 
 from k2dnmf_ros.camera.sampler import Sampler
+from k2dnmf_ros.errors import LabelError
+from k2dnmf_ros.recordings.reading import is_sample
 from support.labels import BOXES, HEADER, annotate, annotator_of, frame_at
+from support.recordings import numbered, write_bag
 
 BOX, EDGES = (0.1, 0.2, 0.3, 0.4), "0.1,0.2,0.3,0.4"
 EPOCH = 1_700_000_000 * 10**9
@@ -91,3 +94,15 @@ def test_the_frame_that_stands_in_for_a_damaged_one_takes_its_boxes(load):
     stand_in = frame_at(1.04)
     assert annotator.at(stand_in).boxes == annotator.at(stand_in).boxes == {"gate": (BOX,)}
     assert annotator.warnings() == []
+
+
+def test_a_pass_over_a_bag(load, tmp_path):
+    write_bag(tmp_path / "bag", numbered(48))
+    footage = load(f"{BOXES}bag,0,1,background\nbag,1,2,gate\nbag,0:01.3,,gate,{EDGES}")
+    with footage.open() as recording:
+        annotator, sampler = footage.annotator(recording, 4), Sampler(4)
+        found = [annotator.at(f) for f in recording.frames() if is_sample(recording, sampler, f)]
+    assert [len(each.targets) + len(each.boxes) for each in found] == [0, 0, 0, 0, 1, 2, 1, 1]
+    assert {each.source for each in found} == {""}
+    with pytest.raises(LabelError, match="past the end"), load(f"{HEADER}bag,0,9,gate").open():
+        pass

@@ -23,8 +23,11 @@ from support.labels import BOXES, HEADER, annotate, said
         'label\tnote\tend\tstart\trecording\ntarget\t"a; b"\t75.5\t20\tday/run\n'
         "background\t\t12.5\t0\tday/run\n",
         HEADER + '# first dive\nday/run,0,"12,5",background,,\nday/run,20,"75,500",target\n',
+        HEADER + "day/run,0.0E+00,1.25E+01,background\nday/run,\uff12\uff10,75.5 s,target\n",
+        '"My\nnotes",recording,start,end,label\n"two\nlines",day/run,0,12.5,background\n'
+        ",day/run,20,75.5,target\n",
     ],
-    ids=["clean", "windows", "german", "typed", "reordered", "quoted"],
+    ids=["clean", "windows", "german", "typed", "reordered", "quoted", "exponent", "line breaks"],
 )
 def test_files_as_people_save_them_give_the_same_stretches(load, text):
     assert said(load(text)) == [(0, 12.5, "background"), (20, 75.5, "target")]

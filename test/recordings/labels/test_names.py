@@ -15,7 +15,7 @@ def test_letter_case_and_spacing_do_not_tell_targets_apart(load):
         "Red Buoy",
         "gate",
         "red \u00a0buoy",
-        "GATE",
+        "\uff27ATE",
         "TARGET",
         "Ignore",
         "boue\u0301e",

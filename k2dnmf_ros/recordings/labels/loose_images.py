@@ -11,7 +11,6 @@ from pathlib import Path
 from k2dnmf_ros.recordings.folder import IMAGE_SUFFIXES, ImageFolder, images_in
 from k2dnmf_ros.recordings.labels.faults import Faults
 from k2dnmf_ros.recordings.labels.rows import LabelRow
-from k2dnmf_ros.recordings.recording import natural_order
 
 IMAGE_SPACING = ImageFolder(Path(), [Path()]).duration
 """Seconds that one image lasts."""
@@ -38,12 +37,9 @@ def join_images(
     if not loose:
         return rows[0].recording, (), whole
     path = whole[0].recording if whole else loose[0].recording.parent
-    named = {path / name for name in sorted({row.recording.name for row in loose})}
-    if whole:
-        images = images_in(path)
-        images += sorted(named - set(images))
-    else:
-        images = sorted(sorted(named), key=natural_order)
+    named = {path / row.recording.name for row in loose}
+    images = [image for image in images_in(path) if whole or image in named]
+    images += sorted(named - set(images))
     places = {image: index for index, image in enumerate(images)}
     joined = path if whole or len(images) > 1 else images[0]
     for row in loose:

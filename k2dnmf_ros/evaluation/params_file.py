@@ -1,18 +1,16 @@
 """The detector's settings from a ROS 2 parameter file, read without ROS."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from k2dnmf_ros.errors import SettingError, one_line
+from k2dnmf_ros.evaluation.ros_yaml import RefusedByRosError, read_sections
 from k2dnmf_ros.settings import DetectorSettings
 
 _LARGEST_FILE = 1_000_000
-_DEEPEST_NAMESPACE = 8
 
 
 def read_params_file(path: Path, node: str = "") -> DetectorSettings:
@@ -23,34 +21,25 @@ def read_params_file(path: Path, node: str = "") -> DetectorSettings:
     if path.stat().st_size > _LARGEST_FILE:
         raise SettingError(f"{path} is over {_LARGEST_FILE // 10**6} MB, so not a parameter file")
     try:
-        sections = list(_sections(yaml.safe_load(path.read_bytes()), "", _DEEPEST_NAMESPACE))
+        found = read_sections(path.read_bytes())
+    except RefusedByRosError as error:
+        raise SettingError(f"{path} {error}") from error
     except (yaml.YAMLError, RecursionError) as error:
         raise SettingError(f"{path} is not valid YAML: {one_line(error)}") from error
+    sections = [(f"/{name.removeprefix('/')}", values) for name, values in found.items()]
     if not sections:
         raise SettingError(f"{path} has no `ros__parameters` under a node's name or `/**`")
 
-    specs = DetectorSettings.specs()
     node = f"/{node.strip('/')}" if node else _only_detector(path, sections)
     matching = [values for pattern, values in sections if _matches(pattern, node)]
     if not matching:
         raise SettingError(f"{path} has no parameters for {node}: name the node with --node")
     merged = {name: value for values in matching for name, value in values.items()}
-    for name, value in merged.items():
-        if name in specs and specs[name].limits and isinstance(value, str):
-            with suppress(ValueError):  # ROS reads 8e-1 as a number; PyYAML does not.
-                merged[name] = float(value)
+    merged = {name: value for name, value in merged.items() if value is not None}
     try:
         return DetectorSettings().changed(merged)
     except SettingError as error:
         raise SettingError(f"{path}: {error}") from error
-
-
-def _sections(tree: Any, name: str, depth: int) -> Iterator[tuple[str, dict[str, Any]]]:
-    for key, value in tree.items() if isinstance(tree, dict) and depth else ():
-        if key == "ros__parameters" and name:
-            yield name, value if isinstance(value, dict) else {}
-        else:
-            yield from _sections(value, f"{name}/{str(key).strip('/')}", depth - 1)
 
 
 def _only_detector(path: Path, sections: list[tuple[str, dict[str, Any]]]) -> str:

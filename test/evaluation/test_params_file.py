@@ -1,7 +1,13 @@
+import json
+import os
+import subprocess
+import sys
+
 import pytest
 
 from k2dnmf_ros.errors import SettingError
 from k2dnmf_ros.evaluation.params_file import read_params_file
+from k2dnmf_ros.settings import DetectorSettings
 
 TWO = """
 /**: {ros__parameters: {rate: 2}}
@@ -53,3 +59,78 @@ def test_of_several_detectors_one_must_be_named(read):
 def test_a_bad_file_says_why(read, text, words):
     with pytest.raises(SettingError, match=words):
         read(text)
+
+
+def section(*lines, name="/**"):
+    return f"{name}:\n  ros__parameters:\n" + "".join(f"    {line}\n" for line in lines)
+
+
+TAKEN = [
+    (section("control_limit: 0.95") + section("rate: 2"), {"control_limit": 0.95, "rate": 2}),
+    (
+        section("rate: 1") + section("rate: 2", name="k2dnmf_detector") + section("rate: 3"),
+        {"rate": 2},
+    ),
+    (section("rate: 1") + "---\n" + section("rate: 3"), {"rate": 3}),
+    (section("rate: 1", "rate: 3.0"), {"rate": 1}),
+    (section("enabled: n"), {"enabled": False}),
+    (section("confirm_frames: 010", "rate: 09"), {"confirm_frames": 8, "rate": 9}),
+    (section("rate: &unused 0x10", "model: 1_000"), {"rate": 16, "model": "1_000"}),
+    (
+        section("model: null", "rate:\t2", "pid: {rate: 9}", "gains: []"),
+        {"model": "null", "rate": 2},
+    ),
+]
+REFUSED = [
+    (section("rate: &r 2", "other: *r"), "line 4: ROS refuses aliases"),
+    (section("model:"), "line 3: a value is missing"),
+    (section("gains: [1, 0.5]"), "one type"),
+    (section("gains: {}", "rate: 2"), "empty group"),
+    (section(), "ros__parameters is empty"),
+    (section("rate: 2") + "version: 3\n", "line 4: version must be indented"),
+    (section("rate: 2") + section("a: 1", name="bow-camera"), "not 'bow-camera'"),
+]
+AS_TEXT = [(section(f"rate: {text}"), "rate must be") for text in ('"0.5"', "1_0", "!!str 2")]
+
+
+@pytest.mark.parametrize(("text", "values"), TAKEN)
+def test_it_takes_what_the_node_takes(read, text, values):
+    assert read(text) == DetectorSettings(**values)
+
+
+@pytest.mark.parametrize(("text", "words"), REFUSED + AS_TEXT)
+def test_it_refuses_what_the_node_refuses(read, text, words):
+    with pytest.raises(SettingError, match=words):
+        read(text)
+
+
+_ASK_RCLPY = """
+import json, sys, rclpy
+rclpy.init(args=[])
+for path in sys.argv[1:]:
+    try:
+        node = rclpy.create_node(
+            "k2dnmf_detector", cli_args=["--ros-args", "--params-file", path],
+            start_parameter_services=False, enable_rosout=False,
+        )
+    except Exception:
+        print("null")
+    else:
+        print(json.dumps({k: p.value for k, p in node._parameter_overrides.items()}))
+"""
+
+
+def test_rclpy_agrees_with_these_cases(tmp_path):
+    pytest.importorskip("rclpy")
+    paths = [tmp_path / f"{number}.yaml" for number in range(len(TAKEN + REFUSED + AS_TEXT))]
+    for path, (text, _) in zip(paths, TAKEN + REFUSED + AS_TEXT, strict=True):
+        path.write_text(text)
+    local = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_LOCALHOST_ONLY": "1"}
+    environment = os.environ | local | {"ROS_DOMAIN_ID": "87"}
+    command = [sys.executable, "-c", _ASK_RCLPY, *paths]
+    output = subprocess.check_output(command, env=environment, text=True, timeout=60)
+    answers = map(json.loads, output.splitlines())
+    for _, values in TAKEN:
+        assert next(answers).items() >= values.items()
+    assert [next(answers) for _ in REFUSED] == [None] * len(REFUSED)
+    assert [type(next(answers)["rate"]) for _ in AS_TEXT] == [str] * len(AS_TEXT)

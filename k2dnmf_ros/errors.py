@@ -45,16 +45,10 @@ def one_line(error: BaseException) -> str:
 def explain(error: BaseException) -> str:
     """Return the line that an executable prints before it gives up."""
     if isinstance(error, ModuleNotFoundError):
+        from k2dnmf_ros.installing import how_to_install  # Too slow to load for every command.
+
         package = (error.name or "").partition(".")[0]
-        if package in {"rclpy", "cv_bridge"} or package.endswith("_msgs"):
-            return (
-                f"{package} is missing: source ROS 2, or run "
-                'pip install ".[ros]" in the k2dnmf_ros checkout'
-            )
-        return (
-            f"{package} is missing: run "
-            "python3 -m pip install rosbags mcap tqdm matplotlib jinja2 pyyaml"
-        )
+        return f"{package} is missing: {how_to_install(package)}"
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
     return str(error)

@@ -40,5 +40,5 @@ test-humble-versions:
 	$(@D)/bin/pip install -q --no-deps -e .
 	$(@D)/bin/pip install -q numpy==$$($(PYTHON) -c 'import numpy; print(numpy.__version__)') \
 		jinja2 matplotlib pillow pyyaml scipy \
-		$$(grep -E '^(hypothesis|mcap|pytest|rosbags|threadpoolctl|tqdm)==' constraints.txt)
+		$$(grep -E '^(av|hypothesis|mcap|pytest|rosbags|threadpoolctl|tqdm)==' constraints.txt)
 	touch $@

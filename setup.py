@@ -22,7 +22,7 @@ setup(
     ],
     install_requires=[
         "apsw>=3.42",
-        "av>=14.0",
+        "av>=15.0",
         "jinja2>=3.0",
         "matplotlib>=3.5",
         "mcap>=1.2",

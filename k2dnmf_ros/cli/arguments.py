@@ -2,7 +2,8 @@
 
 import argparse
 import os
-from collections.abc import Callable
+import shlex
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -22,6 +23,19 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: error: {message} (see {self.prog} --help)\n")
 
 
+def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
+    """Parse a command line, whose recordings may stand before, between or after the options."""
+    parser = build_parser()
+    arguments, rest = parser.parse_known_args(argv)
+    cut = rest.index("--") if "--" in rest else len(rest)
+    options, paths = [word for word in rest[:cut] if word[:1] == "-"], rest[:cut] + rest[cut + 1 :]
+    if options or (paths and not (hasattr(arguments, "recordings") and all(paths))):
+        parser.error(f"unrecognized arguments: {shlex.join(options or paths)}")
+    if paths:
+        arguments.recordings = [*arguments.recordings, *map(_path, paths)]
+    return arguments
+
+
 def build_parser() -> argparse.ArgumentParser:
     """Describe every verb."""
     parser = _Parser(prog="k2dnmf", description="Train and check underwater target detectors.")
@@ -35,7 +49,7 @@ def build_parser() -> argparse.ArgumentParser:
     inspect.add_argument(
         "recordings", nargs="+", type=_path, metavar="RECORDING", help="or MODEL.npz"
     )
-    inspect.add_argument("--topic", default="", help="Only this image topic")
+    inspect.add_argument("--topic", default="", help="Only this camera topic")
     inspect.add_argument("--sheet", type=_path, metavar="PNG", help="Draw time-stamped thumbnails")
     _add(inspect, "every", Spec(0.0, "Seconds between thumbnails; 0 to suit the length", (0, 3600)))
 

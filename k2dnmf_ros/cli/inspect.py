@@ -10,7 +10,13 @@ from k2dnmf_ros.files import write_atomically
 from k2dnmf_ros.outputs import all_or_none, check_outputs
 from k2dnmf_ros.recordings.bags.bag import is_bag
 from k2dnmf_ros.recordings.opening import open_every_camera
-from k2dnmf_ros.recordings.sheet import SHEET, contact_sheet, thumbnail_spacing
+from k2dnmf_ros.recordings.sheet import (
+    MOST_THUMBNAILS,
+    SHEET,
+    contact_sheet,
+    thumbnail_share,
+    thumbnail_spacing,
+)
 from k2dnmf_ros.recordings.survey import Survey, survey
 from k2dnmf_ros.training.description import describe
 
@@ -41,6 +47,11 @@ def run(arguments: Namespace) -> None:
 def _check_sheet(sheet: Path, recordings: list[Path]) -> None:
     if sheet.suffix.lower() != ".png":
         raise OutputError(f"--sheet writes a PNG file, so {sheet} must end in .png")
+    if len(recordings) > MOST_THUMBNAILS:
+        raise OutputError(
+            f"a sheet shows at most {MOST_THUMBNAILS} recordings, not {len(recordings)}: "
+            "name fewer, or the folder if they are its images"
+        )
     check_outputs([(sheet, SHEET)], recordings)
     for path in recordings:
         if path.is_dir() and path.resolve() == sheet.resolve().parent and not is_bag(path):
@@ -56,8 +67,14 @@ def _is_model(path: Path) -> bool:
 
 def _inspect(path: Path, arguments: Namespace) -> list[Survey]:
     with open_every_camera(path, arguments.topic) as cameras, reporting() as (progress, _):
-        spacing = thumbnail_spacing(cameras[0].duration, arguments.every)
-        surveys = [survey(each, spacing if arguments.sheet else None, progress) for each in cameras]
+        share = thumbnail_share(len(arguments.recordings), len(cameras))
+        surveys = []
+        for camera in cameras:
+            if isinstance(camera, RecordingError):
+                surveys.append(Survey(path, str(path), problem=str(camera)))
+            else:
+                spacing = arguments.sheet and thumbnail_spacing(camera, arguments.every, share)
+                surveys.append(survey(camera, spacing, share, progress))
     usable = [each for each in surveys if not each.problem]
     if not usable:
         raise RecordingError("; ".join(each.problem for each in surveys))

@@ -5,14 +5,14 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from k2dnmf_ros.cli.arguments import build_parser
+from k2dnmf_ros.cli.arguments import parse_arguments
 from k2dnmf_ros.errors import K2dnmfError, explain
 from k2dnmf_ros.process import tune_process
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one verb and return the exit code."""
-    arguments = build_parser().parse_args(argv)
+    arguments = parse_arguments(argv)
     tune_process()
     # Like Ctrl-C, so that scratch files and child processes are cleaned up.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -1,11 +1,13 @@
 """Writing camera frames into a bag."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
 from rosbags import rosbag1, rosbag2
 from rosbags.typesys import Stores, get_typestore
+from rosbags.typesys.store import Typestore
 
 from k2dnmf_ros.camera.message import COMPRESSED_IMAGE, IMAGE
 
@@ -22,16 +24,30 @@ def write_frames(
 ) -> None:
     """Write each frame, given as an image message's fields. `stamp` maps bag time to the header."""
     is_ros1 = isinstance(writer, rosbag1.Writer)
-    store = get_typestore(Stores.ROS1_NOETIC if is_ros1 else Stores.ROS2_HUMBLE)
-    serialise = store.serialize_ros1 if is_ros1 else store.serialize_cdr
     connection = None
     for index, fields in enumerate(frames):
-        kind = COMPRESSED_IMAGE if "format" in fields else IMAGE
-        connection = connection or writer.add_connection(topic, kind, typestore=store)
+        connection = connection or writer.add_connection(
+            topic, _kind(fields), typestore=_store(is_ros1)
+        )
         time = start + round(index * 1e9 / fps)
-        when = store.types["builtin_interfaces/msg/Time"](*divmod(stamp(time), 10**9))
-        sequence = {"seq": index} if is_ros1 else {}
-        header = store.types["std_msgs/msg/Header"](stamp=when, frame_id="bow", **sequence)
-        data = np.frombuffer(fields["data"], np.uint8)
-        message = store.types[kind](**{**fields, "header": header, "data": data})
-        writer.write(connection, time, serialise(message, kind))
+        writer.write(connection, time, serialised(fields, stamp(time), is_ros1))
+
+
+def serialised(fields: Mapping[str, Any], stamp: int, is_ros1: bool) -> bytes:
+    """Serialise an Image or a CompressedImage, given its fields but for the header."""
+    store, kind = _store(is_ros1), _kind(fields)
+    when = store.types["builtin_interfaces/msg/Time"](*divmod(stamp, 10**9))
+    sequence = {"seq": 0} if is_ros1 else {}
+    header = store.types["std_msgs/msg/Header"](stamp=when, frame_id="bow", **sequence)
+    data = np.frombuffer(fields["data"], np.uint8)
+    message = store.types[kind](**{**fields, "header": header, "data": data})
+    return bytes((store.serialize_ros1 if is_ros1 else store.serialize_cdr)(message, kind))
+
+
+def _kind(fields: Mapping[str, Any]) -> str:
+    return COMPRESSED_IMAGE if "format" in fields else IMAGE
+
+
+@cache
+def _store(is_ros1: bool) -> Typestore:
+    return get_typestore(Stores.ROS1_NOETIC if is_ros1 else Stores.ROS2_HUMBLE)

@@ -1,14 +1,17 @@
-"""One pass over a recording, with progress and an account of what was lost."""
+"""A pass over a recording: whole, with an account of what was lost, or from a given time."""
 
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
+from k2dnmf_ros.camera.picture import Picture, Size
 from k2dnmf_ros.camera.sampler import Sampler
 from k2dnmf_ros.errors import FrameError, RecordingError, UnsupportedFrameError
 from k2dnmf_ros.progress import Progress
 from k2dnmf_ros.recordings.recording import Frame, Recording
 
 _T = TypeVar("_T")
+_SAMPLERS_MEMORY = 32
+"""Frames. What the sampler makes of a frame depends on no more than these before it."""
 
 
 def read_through(
@@ -49,6 +52,23 @@ def read_through(
         notes.append(f"{name}: skipped {damaged} damaged frames; the first was {first_damage}")
     if stamps_failed:
         notes.append(f"{name}: the header stamps are zero or stuck, so bag time was used")
+
+
+def samples_from(
+    recording: Recording, start: float, rate: float, needed: Size
+) -> Iterator[tuple[Frame, Picture]]:
+    """Yield, from `start` on, the very samples that `evaluate` takes in a whole pass."""
+    sampler = Sampler(rate)
+    for frame in recording.frames(recording.earlier(start, _SAMPLERS_MEMORY)):
+        # The sample just before is decoded too: if it is damaged, a later frame stands in.
+        if is_sample(recording, sampler, frame) and frame.time >= start - 1 / rate:
+            try:
+                picture = frame.decode(needed)
+            except FrameError:
+                sampler.reopen()
+                continue
+            if frame.time >= start:
+                yield frame, picture
 
 
 def is_sample(recording: Recording, sampler: Sampler, frame: Frame) -> bool:

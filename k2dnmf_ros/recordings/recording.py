@@ -30,13 +30,23 @@ class Recording(ABC):
 
     every_frame_is_a_sample = False
 
-    def __init__(self, path: Path, duration: float, frame_count: int, topic: str = "") -> None:
+    def __init__(self, path: Path, period: float, topic: str = "") -> None:
         self.path = path
-        self.duration = duration
-        self.frame_count = frame_count
+        self.period = period
+        """The usual seconds between frames."""
         self.topic = topic
         self.losses: list[str] = []
-        """What could not be read; complete once `frames` is exhausted."""
+        """What could not be read, and any step of the clock. Known after a pass from the start."""
+
+    @property
+    @abstractmethod
+    def duration(self) -> float:
+        """Seconds."""
+
+    @property
+    @abstractmethod
+    def frame_count(self) -> int:
+        """Roughly how many frames there are."""
 
     @property
     def name(self) -> str:
@@ -44,8 +54,16 @@ class Recording(ABC):
         return f"{self.path} ({self.topic})" if self.topic else str(self.path)
 
     @abstractmethod
-    def frames(self) -> Iterator[Frame]:
-        """Yield every frame in order."""
+    def frames(self, start: float = 0.0) -> Iterator[Frame]:
+        """Yield in order the frames whose time is `start` or later.
+
+        They are the frames of a pass from the beginning, with the same times and pixels, but
+        what lies before `start` is not read. A new pass ends the use of any earlier one.
+        """
+
+    def earlier(self, time: float, count: int) -> float:
+        """Return a time about `count` frames before this one."""
+        return time - count * self.period
 
 
 def natural_order(path: Path) -> list[int | str]:

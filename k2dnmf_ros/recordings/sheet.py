@@ -9,7 +9,7 @@ from PIL import Image
 
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.outputs import Kind
-from k2dnmf_ros.recordings.recording import clock_text
+from k2dnmf_ros.recordings.recording import Recording, clock_text
 from k2dnmf_ros.recordings.survey import THUMBNAIL_SIZE, Survey
 
 _ACROSS = 10
@@ -17,7 +17,11 @@ _MARGIN, _CAPTION, _TITLE = 4, 22, 38
 _CELL = THUMBNAIL_SIZE[0] + _MARGIN
 _WIDTH = _ACROSS * _CELL + _MARGIN
 _USUAL_COUNT, MOST_THUMBNAILS = 120, 1000
+_NAME_IN_TITLE, _NAME_IN_CAPTION = 140, 17
 _SPACINGS = (0.25, 0.5, 1, 2, 5, 10, 15, 30, 60)
+
+_Cell = tuple[str, Array]
+"""A caption and its thumbnail."""
 
 
 def _is_sheet(file: Path) -> bool:
@@ -32,37 +36,62 @@ def _is_sheet(file: Path) -> bool:
 SHEET = Kind("a contact sheet", _is_sheet)
 
 
-def thumbnail_spacing(duration: float, wanted: float | None) -> float:
+def thumbnail_share(recordings: int, cameras: int) -> int:
+    """Divide the sheet's thumbnails among recordings, and each one's among its cameras."""
+    share = max(MOST_THUMBNAILS // recordings // cameras, 1)
+    return share if share < _ACROSS else share - share % _ACROSS
+
+
+def thumbnail_spacing(recording: Recording, wanted: float | None, share: int) -> float:
     """Choose round seconds between thumbnails that keep the sheet a viewable size."""
+    # A long pause has nothing to show.
+    filmed = min(recording.duration, 2 * recording.frame_count * recording.period)
     if wanted:
-        return max(wanted, duration / MOST_THUMBNAILS)
-    fitting = (spacing for spacing in _SPACINGS if duration / spacing <= _USUAL_COUNT)
-    return next(fitting, duration / _USUAL_COUNT)
+        return max(wanted, filmed / share)
+    count = min(share, _USUAL_COUNT)
+    return next((spacing for spacing in _SPACINGS if filmed / spacing <= count), filmed / count)
 
 
 def contact_sheet(surveys: Sequence[Survey]) -> bytes:
-    """Draw every camera under its name, as one PNG."""
-    strips = []
-    for survey in surveys:
-        strips.append(_text(_TITLE, survey.name.encode("ascii", "replace").decode()[-140:], 0.7))
-        for first in range(0, len(survey.thumbnails), _ACROSS):
-            row = survey.thumbnails[first : first + _ACROSS]
-            pictures = _text(max(len(picture) for _, picture in row), "", 1)
-            captions = _text(_CAPTION, "", 1)
-            for column, (time, picture) in enumerate(row):
-                left = _MARGIN + column * _CELL
-                pictures[: len(picture), left : left + picture.shape[1]] = np.atleast_3d(picture)
-                _write(captions, clock_text(time), left, 0.5)
-            strips += [captions, pictures]
-    return cv2.imencode(".png", np.vstack([*strips, _text(_MARGIN, "", 1)]))[1].tobytes()
+    """Draw every camera under its name, as one PNG. Very many cameras share the rows."""
+    rows: list[tuple[str, list[_Cell]]] = []
+    if len(surveys) > MOST_THUMBNAILS // _ACROSS:
+        cells = [
+            (f"{_ascii(survey.path.name, _NAME_IN_CAPTION)} {clock_text(time)}", picture)
+            for survey in surveys
+            for time, picture in survey.thumbnails
+        ]
+        rows = [("", row) for row in _in_rows(cells)]
+    else:
+        for survey in surveys:
+            cells = [(clock_text(time), picture) for time, picture in survey.thumbnails]
+            title = _ascii(survey.name, _NAME_IN_TITLE)
+            rows += [("" if n else title, row) for n, row in enumerate(_in_rows(cells))]
+
+    heights = [
+        _TITLE * bool(title) + _CAPTION + max(len(picture) for _, picture in row)
+        for title, row in rows
+    ]
+    sheet = np.full((sum(heights) + _MARGIN, _WIDTH, 3), 255, np.uint8)
+    for (title, row), strip in zip(rows, np.split(sheet, np.cumsum(heights)), strict=False):
+        if title:
+            _write(strip[:_TITLE], title, 0.7)
+        for column, (caption, picture) in enumerate(row):
+            cell = strip[_TITLE * bool(title) :, column * _CELL :][:, :_CELL]
+            _write(cell[:_CAPTION], caption, 0.5 if len(caption) < _NAME_IN_CAPTION else 0.4)
+            place = cell[_CAPTION:, _MARGIN:][: len(picture), : picture.shape[1]]
+            place[:] = np.atleast_3d(picture)
+    return cv2.imencode(".png", sheet)[1].tobytes()
 
 
-def _text(height: int, text: str, scale: float) -> Array:
-    strip = np.full((height, _WIDTH, 3), 255, np.uint8)
-    _write(strip, text, _MARGIN, scale)
-    return strip
+def _in_rows(cells: list[_Cell]) -> list[list[_Cell]]:
+    return [cells[first : first + _ACROSS] for first in range(0, len(cells), _ACROSS)]
 
 
-def _write(strip: Array, text: str, left: int, scale: float) -> None:
-    corner = left, len(strip) - 5
-    cv2.putText(strip, text, corner, cv2.FONT_HERSHEY_DUPLEX, scale, (0, 0, 0), 1, cv2.LINE_AA)
+def _ascii(name: str, length: int) -> str:
+    return name.encode("ascii", "replace").decode()[-length:]
+
+
+def _write(area: Array, text: str, scale: float) -> None:
+    corner = _MARGIN, len(area) - 5
+    cv2.putText(area, text, corner, cv2.FONT_HERSHEY_DUPLEX, scale, (0, 0, 0), 1, cv2.LINE_AA)

@@ -2,6 +2,7 @@
 
 from array import array
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from k2dnmf_ros.errors import RecordingError
 from k2dnmf_ros.progress import Progress
 from k2dnmf_ros.recordings.reading import is_sample, read_through
 from k2dnmf_ros.recordings.recording import Frame, Recording, clock_text
+from k2dnmf_ros.recordings.timeline import span_text
 
 THUMBNAIL_SIZE = (192, 144)
 _CHECK_RATE = 1.0
@@ -26,6 +28,7 @@ _GAPS_LISTED = 5
 class Survey:
     """One camera, in words and thumbnails."""
 
+    path: Path
     name: str
     lines: list[str] = field(default_factory=list)
     thumbnails: list[tuple[float, Array]] = field(default_factory=list)
@@ -33,12 +36,12 @@ class Survey:
     """Why no frame can be used, if none can."""
 
 
-def survey(recording: Recording, thumbnail_spacing: float | None, progress: Progress) -> Survey:
-    """Read a recording through. Thumbnails, if asked for, are that many seconds apart."""
-    result = Survey(recording.name)
+def survey(recording: Recording, spacing: float | None, most: int, progress: Progress) -> Survey:
+    """Read a recording through. Thumbnails are `spacing` seconds apart, or more to fit `most`."""
+    result = Survey(recording.path, recording.name)
     times, stamps, offsets = array("d"), array("q"), array("d")
     sampler, kinds, notes = Sampler(_CHECK_RATE), dict[str, None](), list[str]()
-    next_thumbnail = 0.0 if thumbnail_spacing else np.inf
+    next_thumbnail = 0.0 if spacing else np.inf
 
     def look(frame: Frame) -> Picture | None:
         times.append(frame.time)
@@ -51,9 +54,13 @@ def survey(recording: Recording, thumbnail_spacing: float | None, progress: Prog
     try:
         for frame, picture in read_through(recording, look, sampler, progress, notes):
             kinds[f"{picture.encoding} {picture.size[0]}x{picture.size[1]}"] = None
-            if thumbnail_spacing and frame.time >= next_thumbnail:
+            if spacing and frame.time >= next_thumbnail:
                 result.thumbnails.append((frame.time, _thumbnail(picture)))
-                next_thumbnail = (frame.time // thumbnail_spacing + 1) * thumbnail_spacing
+                while len(result.thumbnails) > most:
+                    spacing *= 2
+                    slots = {each[0] // spacing: each for each in reversed(result.thumbnails)}
+                    result.thumbnails = list(reversed(slots.values()))
+                next_thumbnail = (frame.time // spacing + 1) * spacing
     except RecordingError as error:
         result.problem = str(error)
         return result
@@ -100,8 +107,6 @@ def _stamp_trouble(stamps: Array, offsets: Array) -> str:
     }
     trouble = [f"{count} {what}" for what, count in counts.items() if count]
     if abs(offset) > 1:
-        amount = (
-            f"{abs(offset):.1f} s" if abs(offset) < 86400 else f"{abs(offset) / 86400:.0f} days"
-        )
+        amount = span_text(abs(offset))
         trouble.append(f"{amount} {'ahead of' if offset > 0 else 'behind'} bag time (harmless)")
     return ", ".join(trouble) or "good"

@@ -1,4 +1,5 @@
 import cv2
+import numpy as np
 import pytest
 
 from support.frames import edited, raw, scenes
@@ -51,3 +52,24 @@ def test_the_sheet_shows_every_kind_of_recording_even_if_one_is_bad(k2dnmf, bags
     assert (result.code, result.err.count("\n")) == (1, 1)
     blue, _, red = cv2.split(cv2.imread(str(sheet)).astype("i2"))
     assert (blue - red > 30).sum() / (192 * 144) == pytest.approx(3 * 12, rel=0.1)
+
+
+def test_recordings_may_follow_the_options(k2dnmf, bags, tmp_path):
+    assert k2dnmf("inspect", bags.target, "--every", 1, bags.background).out.count("48 frames") == 2
+    assert "unrecognized arguments: --shet" in k2dnmf("inspect", bags.target, "--shet", "a").err
+    assert "unrecognized arguments: run" in k2dnmf("train", "-o", tmp_path / "m.npz", "run").err
+
+
+@pytest.mark.parametrize("count", [3, 12])
+def test_the_sheet_is_bounded_and_shows_each_recording(k2dnmf, tmp_path, monkeypatch, count):
+    monkeypatch.setattr("k2dnmf_ros.recordings.sheet.MOST_THUMBNAILS", 40)
+    frames = [np.full((24, 32, 3), (200, 0, 0), np.uint8)] * 60
+    folders = [write_folder(tmp_path / "frames", frames)] * count
+    assert k2dnmf("inspect", *folders, "--sheet", tmp_path / "a.png", "--every", 0.1).code == 0
+    sheet = cv2.imread(str(tmp_path / "a.png"))
+    assert 2 * count <= (sheet == (200, 0, 0)).all(axis=2).sum() / (192 * 144) <= 40
+    assert len(sheet) < 5 * 204
+
+
+def test_too_many_recordings_for_a_sheet_are_refused_at_once(k2dnmf, tmp_path):
+    assert "at most 1000" in k2dnmf("inspect", *["run"] * 1001, "--sheet", tmp_path / "a.png").err

@@ -4,7 +4,9 @@ import sqlite3
 
 import pytest
 import yaml
+from mcap.writer import Writer as McapWriter
 
+from k2dnmf_ros.demo.bag_writer import serialised
 from k2dnmf_ros.errors import RecordingError
 from support.frames import compressed, edited, raw
 from support.recordings import START, numbered, read_all, read_numbers, write_bag
@@ -148,6 +150,25 @@ def test_our_debug_image_and_a_compressed_twin_are_not_other_cameras(tmp_path):
     twin = [compressed(frame) for frame in numbered(3, first=50)]
     topics = {"/a/compressed": twin, "/a": numbered(3), "/k2dnmf_detector/debug_image": numbered(3)}
     assert read_numbers(write_bag(tmp_path / "run", topics))[0] == [0, 1, 2]
+
+
+def test_a_zstd_twin_is_no_camera_even_if_it_has_more_frames(k2dnmf, tmp_path):
+    twin = [edited(compressed(frame), format="zstd", data=bytes(40)) for frame in numbered(9)]
+    bag = write_bag(tmp_path / "run", {"/a/zstd": twin, "/a": numbered(3)})
+    assert read_numbers(bag) == ([0, 1, 2], "")
+    assert "/a/zstd" not in k2dnmf("inspect", bag).out
+
+
+def test_ros1_messages_in_mcap(tmp_path):
+    with (tmp_path / "run.mcap").open("wb") as file:
+        writer = McapWriter(file)
+        writer.start("ros1")
+        schema = writer.register_schema("sensor_msgs/Image", "ros1msg", b"")
+        channel = writer.register_channel("/image", "ros1", schema)
+        for time, frame in enumerate(numbered(3), START):
+            writer.add_message(channel, time, serialised(vars(raw(frame)), time, True), time)
+        writer.finish()
+    assert read_numbers(tmp_path / "run.mcap") == ([0, 1, 2], "")
 
 
 def test_several_cameras_or_none_list_the_flag_to_paste(tmp_path):

@@ -3,10 +3,12 @@
 import cv2
 import numpy as np
 from rosbags import rosbag1, rosbag2
+from rosbags.typesys import Stores, get_typestore
 
+from k2dnmf_ros.camera.message import IMAGE
 from k2dnmf_ros.camera.picture import FULL_SIZE
 from k2dnmf_ros.camera.sampler import Sampler
-from k2dnmf_ros.demo.bag_writer import START, write_frames
+from k2dnmf_ros.demo.bag_writer import START, serialised, write_frames
 from k2dnmf_ros.progress import no_progress
 from k2dnmf_ros.recordings.opening import open_recording
 from k2dnmf_ros.recordings.reading import read_through
@@ -20,15 +22,33 @@ def numbered(count, size=(24, 32), first=0):
     return list(frames)
 
 
+def bag_writer(path, storage, zstd=None):
+    if storage == "ros1":
+        return rosbag1.Writer(path)
+    writer = rosbag2.Writer(path, version=9, storage_plugin=rosbag2.StoragePlugin[storage.upper()])
+    if zstd:
+        writer.set_compression(rosbag2.CompressionMode[zstd], rosbag2.CompressionFormat.ZSTD)
+    return writer
+
+
+def write_timed_bag(path, messages, storage="mcap"):
+    """Write pairs of bag time and frame in this order. None is a message on another topic."""
+    is_ros1 = storage == "ros1"
+    store = get_typestore(Stores.ROS1_NOETIC if is_ros1 else Stores.ROS2_HUMBLE)
+    with bag_writer(path, storage) as writer:
+        camera = writer.add_connection("/camera/image", IMAGE, typestore=store)
+        log = writer.add_connection("/log", "std_msgs/msg/String", typestore=store)
+        for time, frame in messages:
+            if frame is None:
+                writer.write(log, time, bytes(8))
+            else:
+                writer.write(camera, time, serialised(vars(raw(frame)), time, is_ros1))
+    return path
+
+
 def write_bag(path, topics, storage="sqlite3", fps=24, start=START, stamp=int, zstd=None):
     """`topics` maps names to frames or messages; a plain list goes on /camera/image."""
-    if storage == "ros1":
-        writer = rosbag1.Writer(path)
-    else:
-        plugin = rosbag2.StoragePlugin[storage.upper()]
-        writer = rosbag2.Writer(path, version=9, storage_plugin=plugin)
-        if zstd:
-            writer.set_compression(rosbag2.CompressionMode[zstd], rosbag2.CompressionFormat.ZSTD)
+    writer = bag_writer(path, storage, zstd)
     topics = topics if isinstance(topics, dict) else {"/camera/image": topics}
     with writer:
         for topic, frames in topics.items():

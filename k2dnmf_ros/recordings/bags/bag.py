@@ -2,20 +2,22 @@
 
 import re
 from collections import Counter
+from contextlib import ExitStack
 from pathlib import Path
 
+import numpy as np
 import zstandard
 
-from k2dnmf_ros.camera.message import COMPRESSED_IMAGE, IMAGE
 from k2dnmf_ros.errors import RecordingError
 from k2dnmf_ros.recordings.bags.mcap_file import McapFile
+from k2dnmf_ros.recordings.bags.messages import CDR, ROS1, ZSTD_MAGIC, Topic
 from k2dnmf_ros.recordings.bags.metadata import Promise, read_promise
 from k2dnmf_ros.recordings.bags.ros1_file import Ros1File
 from k2dnmf_ros.recordings.bags.sqlite_file import SqliteFile
 from k2dnmf_ros.recordings.bags.storage import Storage
 from k2dnmf_ros.recordings.recording import natural_order
 
-ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+_TOPICS_LISTED = 30
 _KINDS: dict[bytes, type[Storage]] = {
     b"\x89MCAP": McapFile,
     b"SQLite format 3": SqliteFile,
@@ -32,9 +34,12 @@ def is_bag(path: Path) -> bool:
 
 
 class Bag:
-    """Files compressed whole are unpacked into `scratch`, never beside the bag."""
+    """Files compressed whole are unpacked into `scratch`, never beside the bag.
 
-    def __init__(self, path: Path, scratch: Path) -> None:
+    The files stay open until `stack` is closed.
+    """
+
+    def __init__(self, path: Path, scratch: Path, stack: ExitStack) -> None:
         self.path = path
         self._losses: list[str] = []
         self._files: dict[Path, Storage] = {}
@@ -45,22 +50,35 @@ class Bag:
             kind = next((kind for magic, kind in _KINDS.items() if head.startswith(magic)), None)
             if kind:
                 self._files[file] = kind(plain)
+                stack.callback(self._files[file].close)
             else:
                 self._losses.append(f"{file.name} is {'not a bag file' if head else 'empty'}")
 
         self.storages = list(self._files.values())
         self.image_counts: Counter[str] = Counter()
+        self.topics: dict[str, Topic] = {}
         for storage in self.storages:
-            for topic, kind_name in storage.types.items():
-                if kind_name in (IMAGE, COMPRESSED_IMAGE):
-                    self.image_counts[topic] += storage.counts[topic]
-        spans = [storage.span for storage in self.storages if storage.span] or [(0, 0)]
-        self.start = min(first for first, _ in spans)
-        self.duration = (max(last for _, last in spans) - self.start) / 1e9
+            self.topics |= storage.topics
+            self.image_counts.update({name: len(rows) for name, rows in storage.frames.items()})
+        self.times = np.concatenate([np.zeros(0, np.int64), *(s.times for s in self.storages)])
         is_broken = not self.storages or any(storage.is_damaged for storage in self.storages)
         if is_broken and not any(self.image_counts.values()):
             reasons = "; ".join(self.losses()) or "it has no storage file"
             raise RecordingError(f"no frame of {path} can be read: {reasons}")
+
+    def listing(self) -> str:
+        """Name the bag's topics and their types, for a refusal. Likely cameras come first."""
+        topics = sorted(
+            self.topics.values(),
+            key=lambda each: (not re.search("(?i)image|video|packet", each.type), each.name),
+        )
+        named = [
+            f"{each.name} ({each.declared_type}"
+            f"{'' if each.encoding in (CDR, ROS1) else f' as {each.encoding}'})"
+            for each in topics[:_TOPICS_LISTED]
+        ]
+        more = f" and {len(topics) - len(named)} more" if len(topics) > len(named) else ""
+        return f"its topics are {', '.join(named)}{more}" if topics else "it has no topics"
 
     def losses(self) -> list[str]:
         """Describe the damage found so far."""

@@ -1,16 +1,23 @@
 """SQLite storage. Of a frame that is not sampled, only the stamp is read from the disk."""
 
 from array import array
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import apsw
+import numpy as np
 
+from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.errors import FrameError, one_line
-from k2dnmf_ros.recordings.bags.storage import Read, Storage
+from k2dnmf_ros.recordings.bags.messages import CDR, Read, Topic
+from k2dnmf_ros.recordings.bags.storage import Storage
+
+_ROWS = (
+    "SELECT timestamp, topic_id, rowid FROM messages "
+    "WHERE typeof(timestamp) = 'integer' AND typeof(topic_id) = 'integer' ORDER BY rowid"
+)
 
 
 class SqliteFile(Storage):
@@ -20,27 +27,33 @@ class SqliteFile(Storage):
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
-        self._rows: dict[str, array[int]] = defaultdict(partial(array, "q"))
-        """By topic: row id, bag time, row id, bag time..."""
+        self._database: apsw.Connection | None = None
+        names, found = {}, array("q")
         try:
-            with closing(self._connect()) as database:
-                self._index(database)
+            database = self._database = self._connect()
+            self.is_damaged = path.stat().st_size % database.pragma("page_size") != 0
+            names = self._read_topics(database)
+            found.extend(chain.from_iterable(database.execute(_ROWS)))
         except (apsw.Error, UnicodeDecodeError):
             self.is_damaged = True
-        if self.is_damaged and any(self._rows.values()):
+        rows: Array = np.frombuffer(found, np.int64).reshape(-1, 3)
+        rows = rows[np.isin(rows[:, 1], list(names))]
+        if self.is_damaged:
             # SQLite reads the missing part of a page as zeros, so the last row is not trusted.
-            topic = max(self._rows, key=lambda name: self._rows[name][-2])
-            del self._rows[topic][-2:]
-            self.counts[topic] -= 1
+            rows = rows[:-1]
+        self.times = rows[:, 0].copy()
+        for name in (name for name, topic in self.topics.items() if topic.is_camera):
+            self.frames[name] = rows[np.isin(rows[:, 1], [n for n in names if names[n] == name])]
 
-    def messages(self, topic: str) -> Iterator[tuple[int, Read]]:
-        """Yield the messages in the order written, each to be read on demand."""
-        rows = self._rows[topic]
-        if not rows:
-            return
-        with closing(self._connect()) as database:
-            for row, time in zip(rows[::2], rows[1::2], strict=True):
-                yield time, partial(_read, database, row)
+    def fetch(self, time: int, block: int, offset: int) -> Read:
+        """Offer the message in row `offset`, to be read on demand."""
+        assert self._database
+        return partial(_read, self._database, offset)
+
+    def close(self) -> None:
+        """Close the file."""
+        if self._database:
+            self._database.close()
 
     def _connect(self) -> apsw.Connection:
         # `immutable` writes nothing beside the file, but ignores a write-ahead log, where a power
@@ -54,17 +67,17 @@ class SqliteFile(Storage):
         database.execute("PRAGMA locking_mode = EXCLUSIVE").fetchall()
         return database
 
-    def _index(self, database: apsw.Connection) -> None:
-        self.is_damaged = self.path.stat().st_size % database.pragma("page_size") != 0
+    def _read_topics(self, database: apsw.Connection) -> dict[int, str]:
+        definitions = {}
+        with suppress(apsw.Error):  # Humble has no such table.
+            query = "SELECT topic_type, encoded_message_definition FROM message_definitions"
+            definitions = {kind: str(text) for kind, text in database.execute(query)}
         names = {}
-        for topic_id, name, kind in database.execute("SELECT id, name, type FROM topics"):
-            names[topic_id] = str(name)
-            self.types[str(name)] = str(kind)
-        query = "SELECT rowid, topic_id, timestamp FROM messages ORDER BY rowid"
-        for row, topic_id, time in database.execute(query):
-            if topic_id in names and isinstance(time, int):
-                self._count(names[topic_id], time)
-                self._rows[names[topic_id]].extend((row, time))
+        for number, name, kind in database.execute("SELECT id, name, type FROM topics"):
+            if isinstance(number, int):
+                names[number] = str(name)
+                self.topics[str(name)] = Topic(str(name), str(kind), CDR, definitions.get(kind, ""))
+        return names
 
 
 def _read(database: apsw.Connection, row: int, length: int | None) -> bytes:

@@ -2,44 +2,49 @@
 
 import shlex
 from abc import ABC, abstractmethod
-from collections import Counter
-from collections.abc import Callable, Iterator
 from pathlib import Path
 
-Read = Callable[[int | None], bytes]
-"""Reads at least that many leading bytes of a message, or all of it for None."""
+import numpy as np
+
+from k2dnmf_ros.arrays import Array
+from k2dnmf_ros.recordings.bags.messages import Read, Topic
 
 
 class Storage(ABC):
-    """One file of a bag. Opening it reads what it holds, as far as that can be reached."""
+    """One file of a bag. Opening it finds its frames, as far as they can be reached."""
 
-    is_ros1 = False
     recovery_command: str
     """With {} for the file."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.types: dict[str, str] = {}
-        self.counts: Counter[str] = Counter()
-        self.span: tuple[int, int] | None = None
-        """Bag time of the first and last message on any topic."""
+        self.topics: dict[str, Topic] = {}
+        self.frames: dict[str, Array] = {}
+        """By camera topic, in recorded order, a row of integers: bag time, block, offset."""
+        self.times: Array = np.zeros(0, np.int64)
+        """Bag times on all topics, in recorded order. Where they are dense, only some."""
         self.is_damaged = False
 
     @abstractmethod
-    def messages(self, topic: str) -> Iterator[tuple[int, Read]]:
-        """Yield the bag time and the bytes of each readable message on a topic."""
+    def fetch(self, time: int, block: int, offset: int) -> Read | None:
+        """Return the message that a row of `frames` points to, or None if it is lost."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Close the file."""
 
     @classmethod
     def recovery(cls, path: Path) -> str:
         """Return the command that may get more out of a damaged file."""
         return cls.recovery_command.format(shlex.quote(str(path)))
 
-    def _count(self, topic: str, time: int) -> None:
-        self.counts[topic] += 1
-        first, last = self.span or (time, time)
-        self.span = min(first, time), max(last, time)
-
 
 def in_memory(data: bytes) -> Read:
     """Offer a message that has been read already."""
     return lambda _: data
+
+
+def in_recorded_order(rows: Array) -> Array:
+    """Sort rows of bag time, block and offset by their place in the file."""
+    ordered: Array = rows[np.lexsort((rows[:, 2], rows[:, 1]))]
+    return ordered

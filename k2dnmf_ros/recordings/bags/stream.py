@@ -1,89 +1,86 @@
-"""One image topic of a bag, as a recording."""
+"""One camera topic of a bag, as a recording."""
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
-import zstandard
-from rosbags.typesys import Stores, get_typestore
+import numpy as np
 
-from k2dnmf_ros.camera.message import decode, nanoseconds
-from k2dnmf_ros.camera.picture import MAX_PIXELS, Picture, Size
-from k2dnmf_ros.errors import FrameError, one_line
-from k2dnmf_ros.recordings.bags.bag import ZSTD_MAGIC, Bag
-from k2dnmf_ros.recordings.bags.storage import Read
+from k2dnmf_ros.camera.message import decode
+from k2dnmf_ros.camera.picture import Picture, Size
+from k2dnmf_ros.recordings.bags.bag import Bag
+from k2dnmf_ros.recordings.bags.messages import Read, Topic, image_stamp, parse
 from k2dnmf_ros.recordings.recording import Frame, Recording
-
-_STAMP_END = 12
-"""In ROS 1 and 2 alike the stamp follows four bytes: the sequence number, or the CDR header."""
-_CDR_LITTLE_ENDIAN = b"\0\1\0\0"
-_LARGEST_MESSAGE = 8 * MAX_PIXELS + (1 << 20)
-
-# Image and CompressedImage are the same in every distribution, so a bag's own definitions,
-# which may be absent or unparsable, are never needed.
-_ROS2 = get_typestore(Stores.ROS2_HUMBLE)
+from k2dnmf_ros.recordings.timeline import timeline
 
 
 class BagStream(Recording):
-    """Times count from the bag's first message on any topic, as `ros2 bag info` does."""
+    """A topic's messages on the timeline, which counts from the bag's first on any topic."""
 
     def __init__(self, bag: Bag, topic: str) -> None:
-        super().__init__(bag.path, bag.duration, bag.image_counts[topic], topic)
         self._bag = bag
+        self._storages = [each for each in bag.storages if topic in each.frames]
+        self._rows = np.concatenate(
+            [np.insert(each.frames[topic], 0, n, axis=1) for n, each in enumerate(self._storages)]
+        )
+        """For each message in recorded order: its file's number, and its row of that file."""
+        self._timeline = timeline(self._rows[:, 1], bag.times)
+        self._times = self._timeline.times
+        super().__init__(bag.path, self._timeline.period, topic)
 
-    def frames(self) -> Iterator[Frame]:
-        """Yield the frames of each file in turn, then compare their count with the promised one."""
-        count = 0
-        for storage in self._bag.storages:
-            if not storage.counts[self.topic]:
-                continue
-            kind = storage.types[self.topic]
-            parse = (
-                partial(get_typestore(Stores.ROS1_NOETIC).deserialize_ros1, typename=kind)
-                if storage.is_ros1
-                else partial(_ROS2.deserialize_cdr, typename=kind)
-            )
-            for received, read in storage.messages(self.topic):
-                count += 1
-                time = (received - self._bag.start) / 1e9
-                stamp = _stamp(read, storage.is_ros1)
-                yield Frame(time, stamp, received, partial(_decode, parse, read))
+    @property
+    def duration(self) -> float:
+        """Seconds to the bag's last message on any topic."""
+        return self._timeline.duration
 
-        self.losses = self._bag.losses()
-        promised = max(self.frame_count, self._bag.promise.counts.get(self.topic, 0))
+    @property
+    def frame_count(self) -> int:
+        """The number of messages."""
+        return len(self._rows)
+
+    def earlier(self, time: float, count: int) -> float:
+        """Return the time of the frame `count` frames before, however long ago that was."""
+        return float(self._times[max(self._first_at(time) - count, 0)])
+
+    def _first_at(self, time: float) -> int:
+        return int(np.searchsorted(np.maximum.accumulate(self._times), time))
+
+    def _fetch(self, index: int) -> tuple[Topic, int, Read | None]:
+        """Return a message's topic, its bag time, and its content unless that is lost."""
+        file, received, block, offset = self._rows[index].tolist()
+        storage = self._storages[file]
+        return storage.topics[self.topic], received, storage.fetch(received, block, offset)
+
+    def _losses(self, count: int) -> list[str]:
+        """Compare the count of messages in a whole pass with the promised one."""
+        losses = self._bag.losses()
+        promised = max(self.frame_count, self._bag.promise.messages.get(self.topic, 0))
         if count < promised:
-            self.losses.append(f"only {count} of {promised} frames could be read")
-        elif self.losses:
-            self.losses.append(f"{count} frames were read")
+            losses.append(f"only {count} of {promised} frames could be read")
+        elif losses:
+            losses.append(f"{count} frames were read")
+        return losses + self._timeline.notes
 
 
-def _payload(read: Read, length: int | None) -> bytes:
-    data = read(length)
-    if not data.startswith(ZSTD_MAGIC):
-        return data
-    with zstandard.ZstdDecompressor().stream_reader(
-        data if length is None else read(None)
-    ) as plain:
-        size = zstandard.frame_content_size(data) if length is None else length
-        return plain.read(size if 0 <= size < _LARGEST_MESSAGE else _LARGEST_MESSAGE)
+class ImageStream(BagStream):
+    """A topic of single pictures, in order of time."""
+
+    def __init__(self, bag: Bag, topic: str) -> None:
+        super().__init__(bag, topic)
+        order = np.argsort(self._times, kind="stable")
+        self._rows, self._times = self._rows[order], self._times[order]
+
+    def frames(self, start: float = 0.0) -> Iterator[Frame]:
+        """Yield the frames from `start`."""
+        count = 0
+        for index in range(self._first_at(start), self.frame_count):
+            topic, received, read = self._fetch(index)
+            if read:
+                count += 1
+                time, stamp = float(self._times[index]), image_stamp(topic, read)
+                yield Frame(time, stamp, received, partial(_decode, topic, read))
+        if start <= 0:
+            self.losses = self._losses(count)
 
 
-def _stamp(read: Read, is_ros1: bool) -> int:
-    """Return zero, which stands for no stamp, if the message is too damaged to have one."""
-    try:
-        head = _payload(read, _STAMP_END)[:_STAMP_END]
-        if is_ros1:
-            head = _CDR_LITTLE_ENDIAN + head[4:]
-        return nanoseconds(_ROS2.deserialize_cdr(head, "builtin_interfaces/msg/Time"))
-    except Exception:
-        return 0
-
-
-def _decode(parse: Any, read: Read, needed: Size) -> Picture:
-    try:
-        message = parse(_payload(read, None))
-    except FrameError:
-        raise
-    except Exception as error:  # The generated parsers meet damage with any error at all.
-        raise FrameError(f"a damaged message: {one_line(error)}") from error
-    return decode(message, needed)
+def _decode(topic: Topic, read: Read, needed: Size) -> Picture:
+    return decode(parse(topic, read), needed)

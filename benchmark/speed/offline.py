@@ -8,6 +8,7 @@ from pathlib import Path
 
 import cv2
 
+from benchmark.speed import video
 from benchmark.speed.timing import k2dnmf
 from benchmark.synthetic import FULL_HD, VGA, fields, frames, record
 from benchmark.table import print_table
@@ -66,4 +67,5 @@ def run(scratch: Path) -> None:
         shutil.rmtree(scratch / "recording")
     header = ["recording, 24 fps", "length", "evaluate", "inspect --sheet", "evaluate's peak MB"]
     print_table("Offline, as a multiple of real time", header, rows)
+    video.run(scratch)
     print(f"\nk2dnmf --help: {min(k2dnmf('--help')[0] for _ in range(3)):.2f} s")

@@ -63,7 +63,7 @@ def _read_nodes(events: Iterator[Any], name: str, sections: Sections) -> None:
         if not isinstance(event, yaml.MappingStartEvent):
             raise RefusedByRosError(
                 event,
-                f"{key} is empty, which ROS refuses: remove it, or indent the parameters under it"
+                f"{key} has no `name: value` under it: remove it, or indent those with spaces"
                 if key == _PARAMETERS
                 else f"{key} must be indented under a node's name and {_PARAMETERS}",
             )

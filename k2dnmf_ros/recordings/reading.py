@@ -59,9 +59,12 @@ def samples_from(
 ) -> Iterator[tuple[Frame, Picture]]:
     """Yield, from `start` on, the very samples that `evaluate` takes in a whole pass."""
     sampler = Sampler(rate)
-    for frame in recording.frames(recording.earlier(start, _SAMPLERS_MEMORY)):
-        # The sample just before is decoded too: if it is damaged, a later frame stands in.
-        if is_sample(recording, sampler, frame) and frame.time >= start - 1 / rate:
+    # The sample just before is read too: if it is damaged, a later frame stands in for it.
+    lead = min(start - 1 / rate, recording.earlier(start, 2))
+    for stamp, received in recording.skim(recording.earlier(lead, _SAMPLERS_MEMORY), lead):
+        sampler.choose(stamp, received)
+    for frame in recording.frames(lead):
+        if is_sample(recording, sampler, frame):
             try:
                 picture = frame.decode(needed)
             except FrameError:

@@ -2,8 +2,9 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from k2dnmf_ros.camera.picture import Picture, Size
@@ -60,6 +61,11 @@ class Recording(ABC):
         They are the frames of a pass from the beginning, with the same times and pixels, but
         what lies before `start` is not read. A new pass ends the use of any earlier one.
         """
+
+    def skim(self, start: float, end: float) -> Iterable[tuple[int, int]]:
+        """Return the stamp and bag time of each frame between two times, decoding nothing."""
+        frames = takewhile(lambda frame: frame.time < end, self.frames(start))
+        return [(frame.stamp, frame.received) for frame in frames]
 
     def earlier(self, time: float, count: int) -> float:
         """Return a time about `count` frames before this one."""

@@ -13,6 +13,8 @@ _DISORDER = 100_000_000
 """Nanoseconds. A smaller step back is a message out of order."""
 _NEAR_ZERO = 5_000_000_000
 """In a bag that really starts at time 0, another message follows within this."""
+_ABSURD = 1 << 62
+"""Only damage gives a time after the year 2116, and sums of such would overflow."""
 _STEPS_NAMED = 3
 
 
@@ -37,6 +39,7 @@ def timeline(camera: Array, bag: Array) -> Timeline:
     """
     if not len(camera):
         return Timeline(np.zeros(0), 0.0, 0.0, [])
+    camera, bag = (np.where((t > -_ABSURD) & (t < _ABSURD), t, 0) for t in (camera, bag))
     rises = np.diff(camera)
     rises = np.sort(rises[rises > 0])
     period = int(rises[(len(rises) - 1) // 2]) if len(rises) else 0

@@ -86,7 +86,7 @@ REFUSED = [
     (section("model:"), "line 3: a value is missing"),
     (section("gains: [1, 0.5]"), "one type"),
     (section("gains: {}", "rate: 2"), "empty group"),
-    (section(), "ros__parameters is empty"),
+    (section(), "ros__parameters has no"),
     (section("rate: 2") + "version: 3\n", "line 4: version must be indented"),
     (section("rate: 2") + section("a: 1", name="bow-camera"), "not 'bow-camera'"),
 ]

@@ -126,8 +126,8 @@ def test_a_jump_decodes_only_from_a_keyframe_nearby(tmp_path, kind, monkeypatch)
     decoded, frame = [], Decoder._frame
     monkeypatch.setattr(Decoder, "_frame", lambda *each: decoded.append(1) or frame(*each))
     with open_recording(KINDS[kind](tmp_path / "run")) as recording:
-        assert next(recording.frames(7.5)).time == pytest.approx(7.5, abs=0.05)
-    assert len(decoded) <= 55
+        assert 7.5 <= next(samples_from(recording, 7.5, 4, FULL_SIZE))[0].time < 7.75
+    assert len(decoded) <= 60
 
 
 @pytest.mark.parametrize("cut", [0, 2000], ids=["whole", "cut off"])

@@ -13,7 +13,7 @@ from k2dnmf_ros.recordings.bags.bitstream import START_CODES, Codec
 from k2dnmf_ros.recordings.bags.messages import parse, video_stamp
 from k2dnmf_ros.recordings.bags.stream import BagStream
 from k2dnmf_ros.recordings.recording import Frame
-from k2dnmf_ros.recordings.video.decoder import SETTLING, Decoder, Packet, prepare
+from k2dnmf_ros.recordings.video.decoder import SETTLING, Decoder, Packet, prepare, skimmed
 
 _PARAMETERS_WITHIN = 1000
 """Messages. A stream that has begun in the middle of a group has another keyframe by then."""
@@ -58,6 +58,10 @@ class VideoStream(BagStream):
                 yield frame
         if start <= 0:
             self.losses = decoder.losses() + self._losses(self._count)
+
+    def skim(self, start: float, end: float) -> list[tuple[int, int]]:
+        """Take the times from the packets."""
+        return skimmed(self._packets(self._first_at(start)), start, end)
 
     def _message(self, index: int) -> _Message | None:
         topic, received, read = self._fetch(index)

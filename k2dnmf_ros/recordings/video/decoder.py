@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import av
@@ -15,6 +16,8 @@ from k2dnmf_ros.recordings.recording import Frame, clock_text
 
 _BLANK = -1
 _DEEPEST_REORDER = 16
+_LONGEST_REORDER = 0.3
+"""Seconds by which a packet commonly comes ahead of those shown before it."""
 SETTLING = 2 * _DEEPEST_REORDER
 """Packets after which frames have their right times, if decoding began in an open group."""
 
@@ -33,6 +36,13 @@ def prepare(codec: av.VideoCodecContext) -> av.VideoCodecContext:
     codec.thread_type = "AUTO"
     codec.options = {"max_pixels": str(2 * MAX_PIXELS)}
     return codec
+
+
+def skimmed(packets: Iterable[Packet], start: float, end: float) -> list[tuple[int, int]]:
+    """Return the stamps and bag times that the frames between two times would have."""
+    nearby = takewhile(lambda packet: packet.time < end + _LONGEST_REORDER, packets)
+    times = [(packet.stamp, packet.received) for packet in nearby if start <= packet.time < end]
+    return list(zip(*map(sorted, zip(*times, strict=True)), strict=True))
 
 
 def _blank() -> "av.Packet[Any]":

@@ -9,7 +9,7 @@ from k2dnmf_ros.camera.picture import check_size
 from k2dnmf_ros.errors import FrameError, RecordingError
 from k2dnmf_ros.recordings.recording import Frame, Recording, clock_text
 from k2dnmf_ros.recordings.timeline import step_notes
-from k2dnmf_ros.recordings.video.decoder import SETTLING, Decoder
+from k2dnmf_ros.recordings.video.decoder import SETTLING, Decoder, skimmed
 from k2dnmf_ros.recordings.video.demuxer import ASSUMED_RATE, Demuxer
 
 _SHORTEST_HOLE = 0.4
@@ -63,6 +63,10 @@ class VideoFile(Recording):
                 yield frame
         if start <= 0:
             self.losses = decoder.losses() + self._losses(holes, decoder.count, last)
+
+    def skim(self, start: float, end: float) -> list[tuple[int, int]]:
+        """Take the times from the packets."""
+        return skimmed(self._demuxer.packets(start), start, end)
 
     def _losses(self, holes: list[tuple[float, float]], count: int, last: float) -> list[str]:
         demuxer, losses = self._demuxer, []

@@ -27,7 +27,7 @@
   <exec_depend>ros2launch</exec_depend>
   <exec_depend>rqt_plot</exec_depend>
 
-  <!-- Training and reports. They also need rosbags and mcap, which only pip has. -->
+  <!-- Training and reports. They also need rosbags, mcap and av, which only pip has. -->
   <exec_depend>python3-jinja2</exec_depend>
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-scipy</exec_depend>

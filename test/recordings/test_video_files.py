@@ -84,6 +84,12 @@ def test_a_cut_is_stated(tmp_path, name):
     assert "of 80 frames" in read_barcodes(path)[2]
 
 
+def test_a_raw_stream_that_states_no_rate_says_what_was_assumed(tmp_path):
+    times, _, notes = read_barcodes(write_movie(tmp_path / "run.mjpeg", FRAMES[:3], "mjpeg"))
+    assert times == [0, 0.04, 0.08]
+    assert "25 fps was assumed" in notes
+
+
 def test_a_clock_that_steps_in_a_video_is_named(tmp_path):
     part = write_movie(tmp_path / "part.ts", FRAMES[:40]).read_bytes()
     (tmp_path / "joined.ts").write_bytes(2 * part)

@@ -6,11 +6,16 @@ import sys
 import time
 from array import array
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import closing
+from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import cv2
+import numpy as np
+from diagnostic_msgs.msg import DiagnosticArray
 from sensor_msgs.msg import CompressedImage, Image
 
 from benchmark.procfs import megabytes
@@ -22,6 +27,8 @@ from k2dnmf_ros.settings import DetectorSettings
 _NODE = "/k2dnmf_detector"
 _ALLOWED_GROWTH = 5.0
 _ALLOWED_DELAY = DetectorSettings().frame_timeout + 0.5
+_ALLOWED_STALENESS = 3.0
+_BAD_VALUES = ("~models/gate.npz", "/dev/zero", "x" * 5000, float("nan"), -1, [1.0], None)
 _WARM_UP_SHARE = 0.1
 # Large best-effort frames are mostly lost, which would turn the soak into a wait.
 _CAMERAS = (
@@ -41,6 +48,7 @@ class Soak:
         self._camera: Any = None
         self._stamp, self._restarts = 1_750_000_000 * 10**9, 0
         self.delays: list[float] = []
+        self._fresh_times: list[float] = []
         self._start_camera()
 
     def is_up(self) -> bool:
@@ -55,11 +63,18 @@ class Soak:
                 return
         raise K2dnmfError("the flag did not come back within 10 s")
 
+    def staleness(self) -> float:
+        """Return the longest that the flag stood, as heard, after the last fresh picture was sent."""
+        times, flags = np.array(self._ros.heard[f"{_NODE}/detected"]).T
+        # A flag stands until the next message replaces it.
+        ends, fresh = times[1:][flags[:-1] > 0], np.array(self._fresh_times)
+        return float(np.max(ends - fresh[np.searchsorted(fresh, ends) - 1]))
+
     def camera_restart(self) -> None:
         """Lose the camera with the flag up; it returns with another type or QoS."""
         self._ros.node.destroy_publisher(self._camera)
         self._ros.wait_until(lambda: not self.is_up(), "the flag to drop", patience=10)
-        self.delays.append(time.monotonic() - self._last_sent)
+        self.delays.append(time.monotonic() - self._fresh_times[-1])
         self._start_camera()
 
     def time_jump(self) -> None:
@@ -76,7 +91,49 @@ class Soak:
         damaged = self._rng.choice(
             [data[: self._rng.randrange(len(data))], self._rng.randbytes(999)]
         )
-        self._play(self._message(damaged), self._rng.choice([1, 7, 36]))
+        self._play([self._message(damaged)], self._rng.choice([1, 7, 36]), is_fresh=False)
+
+    def frozen_picture(self) -> None:
+        """Resend one picture under new stamps, with or without a running clock."""
+        texts = self._rng.choice([[""], [f"12:00:{second:02}" for second in range(7)]])
+        self._play([self._frame(self._scene, text) for text in texts], 108, is_fresh=False)
+        self._expect("is frozen")
+
+    def lights_out(self) -> None:
+        """Send video black, with noise and a clock."""
+        dark = np.full_like(self._scene, 16)
+        self._play(
+            [self._frame(self._noisy(dark), f"12:00:0{i}") for i in range(7)], 84, is_fresh=False
+        )
+        self._expect("is black")
+
+    def growing_lag(self) -> None:
+        """Stamp by the wall clock, fall 2.5 s behind it, and catch up."""
+        self._stamp = time.time_ns()
+        self._play(self._good, 24)
+        self._play(self._good, 120, step=10**9 // 48)
+        self._expect("has grown")
+        self._stamp = time.time_ns()
+
+    def second_publisher(self) -> None:
+        """Share the topic with a camera whose clock is 0.3 s behind."""
+        first, count = self._camera, len(self._ros.heard[f"{_NODE}/detected"])
+        second = self._ros.node.create_publisher(first.msg_type, "image", first.qos_profile)
+        start = time.monotonic()
+        for self._camera, step in islice(cycle([(second, -28 * 10**7), (first, 36 * 10**7)]), 96):
+            self._play(self._good, 1, step)
+        self._ros.node.destroy_publisher(second)
+        self._expect("publishers")
+        rate = (len(self._ros.heard[f"{_NODE}/detected"]) - count) / (time.monotonic() - start)
+        if rate > 1.5 * DetectorSettings().rate:
+            raise K2dnmfError(f"two publishers drove the output to {rate:.1f} Hz")
+
+    def bad_parameter(self) -> None:
+        """Give every parameter a value that none may have."""
+        for name in DetectorSettings.specs():
+            value = self._rng.choice(_BAD_VALUES)
+            if self._ros.set_parameter(_NODE, name, value).successful:
+                raise K2dnmfError(f"{name} took the value {value!r}")
 
     def model_swap(self) -> None:
         """Swap the model, or fail to."""
@@ -87,22 +144,43 @@ class Soak:
     def _start_camera(self) -> None:
         size, encoding, reliable = _CAMERAS[self._restarts % len(_CAMERAS)]
         self._restarts += 1
-        self._fields = fields(frames(True, size, 3)[2], encoding)
-        self._good = self._message(self._fields["data"])
-        self._camera = self._ros.camera("image", type(self._good), reliable=reliable)
+        self._scene, self._encoding = frames(True, size, 3)[2], encoding
+        self._fields = fields(self._scene, encoding)
+        # A prime number of them, so that the samples go through them all.
+        self._good = cycle([self._frame(self._noisy(self._scene)) for _ in range(13)])
+        self._camera = self._ros.camera("image", type(next(self._good)), reliable=reliable)
+
+    def _noisy(self, pixels: Any) -> Any:
+        noise = np.random.default_rng(self._rng.getrandbits(32)).integers(0, 6, pixels.shape, "u1")
+        return cv2.add(pixels, noise)
+
+    def _frame(self, pixels: Any, caption: str = "") -> Any:
+        pixels = cv2.putText(
+            pixels.copy(), caption, (8, 24), cv2.FONT_HERSHEY_PLAIN, 1.5, (255,) * 3, 2
+        )
+        return self._message(fields(pixels, self._encoding)["data"])
 
     def _message(self, data: bytes) -> Any:
         kind = CompressedImage if "format" in self._fields else Image
-        return kind(**self._fields | {"data": array("B", data)})
+        return kind(**self._fields | {"data": array("B", bytes(data))})
 
-    def _play(self, message: Any, count: int, step: int = 10**9 // 24) -> None:
+    def _play(
+        self, messages: Iterable[Any], count: int, step: int = 10**9 // 24, *, is_fresh: bool = True
+    ) -> None:
         start = time.monotonic()
-        for index in range(count):
+        for index, message in enumerate(islice(cycle(messages), count)):
             self._stamp += step
             message.header.stamp.sec, message.header.stamp.nanosec = divmod(self._stamp, 10**9)
-            self._last_sent = time.monotonic()
+            if is_fresh:
+                self._fresh_times.append(time.monotonic())
             self._camera.publish(message)
             self._ros.spin_until(start + (index + 1) / 24)
+
+    def _expect(self, words: str) -> None:
+        """Insist that the diagnostics have named the fault."""
+        said = [each.status[0].message for each in self._ros.values("/diagnostics")[-3:]]
+        if not any(words in message for message in said):
+            raise K2dnmfError(f"the diagnostics never said {words!r}, but {said}")
 
 
 def main() -> int:
@@ -117,9 +195,11 @@ def main() -> int:
         models[2].write_bytes(models[0].read_bytes()[:100_000])
         with child_process(detector_command("-p", f"model:={models[0]}")) as process:
             ros.listen_to_detector(_NODE)
+            ros.listen("/diagnostics", DiagnosticArray)
             soak, counts, memory = Soak(ros, models), Counter[str](), []
             faults = [soak.camera_restart, soak.time_jump, soak.frozen_stamps]
-            faults += [soak.corrupt_frames, soak.model_swap]
+            faults += [soak.corrupt_frames, soak.model_swap, soak.frozen_picture]
+            faults += [soak.lights_out, soak.growing_lag, soak.second_publisher, soak.bad_parameter]
             rng, start = random.Random(0), time.monotonic()
             while time.monotonic() - start < seconds:
                 for fault in rng.sample(faults, len(faults)):
@@ -138,11 +218,13 @@ def main() -> int:
     print(f"Survived: {survived}, and then exited with {process.returncode}")
     print(f"Memory after warm-up: {min(memory):.1f} to {max(memory):.1f} MB")
     print(f"Flag down after a camera loss: at most {slowest:.2f} s")
+    print(f"Flag up after the last fresh picture: at most {soak.staleness():.2f} s")
     passed = (
         survived
         and not process.returncode
         and growth <= _ALLOWED_GROWTH
         and slowest <= _ALLOWED_DELAY
+        and soak.staleness() <= _ALLOWED_STALENESS
     )
     print("PASS" if passed else "FAIL")
     return int(not passed)

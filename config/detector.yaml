@@ -13,6 +13,9 @@
     release_frames: 2
     # Seconds without a usable frame before the detector is blind and the flag drops.
     frame_timeout: 1.0
+    # Seconds of an unchanging picture before the camera counts as frozen. 0 switches the check
+    # off, for a simulator without sensor noise.
+    freeze_timeout: 2.25
     # auto follows the camera; or reliable, best_effort.
     reliability: auto
     # false drops the flag and the image subscription.

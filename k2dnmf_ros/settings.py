@@ -1,7 +1,7 @@
 """Every user setting, declared once. The command line and the ROS parameters follow from here."""
 
 import difflib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, TypeVar
 
@@ -85,11 +85,21 @@ class Settings:
         """Take the values that belong here. A near miss of one of our names is a typing error."""
         specs = self.specs()
         # A file may be shared with other nodes, whose `mode` is no misspelling of `model`.
+        # Nor is their `frame_timeout_ms`, or any other name that has one of ours in it.
         distinctive = [name for name in specs if len(name) >= _DISTINCTIVE_LENGTH]
-        for name in values.keys() - specs.keys():
+        for name in (name for name in values if not any(ours in str(name) for ours in specs)):
             if close := difflib.get_close_matches(str(name).lower(), distinctive, 1, cutoff=0.85):
                 raise SettingError(f"there is no setting {name!r}: did you mean {close[0]}?")
         return replace(self, **{name: values[name] for name in specs if name in values})
+
+    @classmethod
+    def ignored(cls, names: Iterable[str]) -> str:
+        """Return a warning of the names that are no setting, or "" if there are none."""
+        specs, found = cls.specs(), []
+        for name in sorted(set(names) - specs.keys()):
+            close = difflib.get_close_matches(name.lower(), specs, 1, cutoff=0.75)
+            found.append(f"{name} (did you mean {close[0]}?)" if close else name)
+        return f"Ignoring unknown parameters: {', '.join(found)}" if found else ""
 
 
 def _rate() -> Any:
@@ -107,6 +117,9 @@ class DetectorSettings(Settings):
     release_frames: int = _setting(2, "Samples in a row that drop the flag", 1, 1000)
     frame_timeout: float = _setting(
         1.0, "Steady-clock seconds without a usable frame before the detector is blind", 0.1, 600
+    )
+    freeze_timeout: float = _setting(
+        2.25, "Seconds of an unchanging picture before the detector is blind; 0 for never", 0, 600
     )
     reliability: str = _setting(
         "auto",

@@ -1,22 +1,41 @@
 """Whether a frame shows anything, and whether it has colour."""
 
 import cv2
+import numpy as np
 
 from k2dnmf_ros.arrays import Array
+from k2dnmf_ros.camera.captions import could_be_captions, middle
 
 _BLACK, _WHITE, _FLAT = 10, 245, 1
+_DARK, _BRIGHT = 40, 230
+"""Video's black is 16 and its white 235, and gain lifts the black further."""
+_COARSE = (32, 24)
+_FAINTEST_FEATURE = 3
+"""Levels above the noise by which a cell of the coarse picture must stand out."""
 
 
 def blankness(frame: Array) -> str:
     """Say "black", "white" or "flat" of a fitted frame that shows nothing, otherwise ""."""
-    # Shrinking has averaged sensor noise away, so the extremes can be trusted.
     lows, highs, _, _ = zip(*map(cv2.minMaxLoc, cv2.split(frame)), strict=True)
-    if max(highs) <= _BLACK:
+    levels = cv2.mean(middle(frame))[: len(lows)]
+    if max(highs) <= _BLACK or (max(levels) <= _DARK and is_featureless(frame)):
         return "black"
-    if min(lows) >= _WHITE:
+    if min(lows) >= _WHITE or (min(levels) >= _BRIGHT and is_featureless(frame)):
         return "white"
+    # Between the extremes, one level plus noise is what open water looks like.
     is_flat = all(high - low <= _FLAT for low, high in zip(lows, highs, strict=True))
     return "flat" if is_flat else ""
+
+
+def is_featureless(frame: Array) -> bool:
+    """Whether a small frame is one colour, but for noise and captions."""
+    fine = np.atleast_3d(frame).astype(np.float32)
+    coarse = np.atleast_3d(cv2.resize(fine, _COARSE, interpolation=cv2.INTER_AREA))
+    # Pixels two apart, because demosaicing and JPEG give neighbours the same noise.
+    noise = np.abs(middle(fine)[:, 2:] - middle(fine)[:, :-2]).mean(axis=(0, 1))
+    departure = np.abs(coarse - np.median(middle(coarse), axis=(0, 1)))
+    stands_out = np.any(departure > _FAINTEST_FEATURE + 1.5 * noise, axis=2)
+    return could_be_captions(np.asarray(stands_out, np.uint8))
 
 
 def is_grey(frame: Array) -> bool:

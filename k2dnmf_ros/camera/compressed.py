@@ -1,14 +1,18 @@
 """Image files to pixels. The bytes decide the codec: drivers spell `format` in many ways."""
 
 import io
+import re
 import warnings
+from dataclasses import replace
 from types import SimpleNamespace
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, UnidentifiedImageError
 
 from k2dnmf_ros.arrays import Array
+from k2dnmf_ros.camera.bit_depth import to_bytes
+from k2dnmf_ros.camera.jpeg import decode_jpeg
 from k2dnmf_ros.camera.picture import (
     FULL_SIZE,
     TOO_LARGE,
@@ -21,8 +25,14 @@ from k2dnmf_ros.camera.picture import (
 from k2dnmf_ros.camera.raw import decode_raw
 from k2dnmf_ros.errors import FrameError, UnsupportedFrameError, one_line
 
-_CODECS = ("JPEG", "PNG", "BMP", "PPM", "TIFF")
+_OTHER_CODECS = ("PNG", "BMP", "PPM", "TIFF", "WEBP")
 _H264_START_CODES = (b"\0\0\0\1", b"\0\0\1")
+_TRANSPORT_FORMAT = re.compile(r"\s*(\w*)\s*(?:;\s*(\w*)\s*compressed\s*(\w*))?")
+"""image_transport's "SOURCE; CODEC compressed STORED", where STORED may be empty."""
+_COLOUR_LOST = (
+    "image_transport makes a Bayer camera grey when it compresses it as JPEG; for colour, "
+    "use the raw topic, PNG, or image_proc's image_color"
+)
 
 
 def decode_compressed(message: CompressedMessage, needed: Size) -> Picture:
@@ -31,39 +41,48 @@ def decode_compressed(message: CompressedMessage, needed: Size) -> Picture:
     data = bytes(message.data)
     if data.startswith(_H264_START_CODES):
         refuse_kind(f"H.264 or H.265 data marked {message.format}")
-    # image_transport compresses a Bayer mosaic as a grey picture, and names it in the format.
-    source_encoding = message.format.partition(";")[0].strip().lower()
-    is_mosaic = source_encoding.startswith("bayer_")
-    picture = decode_file(data, FULL_SIZE if is_mosaic else needed)
-    if not is_mosaic or picture.pixels.ndim == 3:
-        return picture
+    source, codec, stored = _TRANSPORT_FORMAT.findall(message.format.lower())[0]
+    is_bayer = source.startswith("bayer_")
+    if is_bayer and codec == "jpeg" and stored.startswith("mono"):
+        return replace(decode_file(data, needed), remark=_COLOUR_LOST)
+    picture = decode_file(data, FULL_SIZE if is_bayer else needed)
+    if picture.pixels.ndim == 2:
+        return _demosaiced(picture, source, needed) if is_bayer else picture
+    # OpenCV wrote the file, taking whatever it was given for BGR. TIFF is given the source as is.
+    if (stored or (source if codec == "tiff" else "")).startswith("rgb"):
+        return replace(picture, pixels=picture.pixels[..., ::-1])
+    return picture
+
+
+def _demosaiced(picture: Picture, encoding: str, needed: Size) -> Picture:
     width, height = picture.size
     mosaic = SimpleNamespace(
-        encoding=source_encoding.replace("16", "8"),
+        encoding=encoding.replace("16", "8"),
         width=width,
         height=height,
         step=width,
         is_bigendian=0,
         data=picture.pixels.tobytes(),
     )
-    return decode_raw(mosaic, needed)
+    return replace(decode_raw(mosaic, needed), bits=picture.bits)
 
 
 def decode_file(data: bytes, needed: Size) -> Picture:
     """Decode the bytes of an image file.
 
-    Pillow reads the size before any pixel, and refuses a cut-off JPEG, which OpenCV 4.5 pads
-    with grey. OpenCV decodes the other codecs, faster and at any bit depth.
+    Pillow reads the size before any pixel, and decodes a JPEG at a fraction of its size.
+    OpenCV decodes the other codecs, faster and at any bit depth.
     """
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            image = Image.open(io.BytesIO(data), formats=_CODECS)
+            if data.startswith(b"\xff\xd8"):
+                return decode_jpeg(data, needed)
+            image = Image.open(io.BytesIO(data), formats=_OTHER_CODECS)
             check_size(*image.size)
-            if image.format in ("JPEG", "MPO"):
-                return _decode_jpeg(image, needed)
             image.verify()
-        pixels: Array | None = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_ANYCOLOR)
+        flags = cv2.IMREAD_ANYCOLOR | cv2.IMREAD_ANYDEPTH
+        values: Array | None = cv2.imdecode(np.frombuffer(data, np.uint8), flags)
     except FrameError:
         raise
     except Image.DecompressionBombError as error:
@@ -72,19 +91,9 @@ def decode_file(data: bytes, needed: Size) -> Picture:
         raise FrameError(f"{len(data)} bytes that are not a JPEG or PNG image") from error
     except Exception as error:  # Codecs report damage through many unrelated types.
         raise FrameError(f"a damaged image: {one_line(error)}") from error
-    if pixels is None:
+    if values is None:
         raise FrameError(f"a damaged {image.format} image")
-    return Picture(pixels, image.size, str(image.format).lower())
-
-
-def _decode_jpeg(image: Image.Image, needed: Size) -> Picture:
-    width, height = image.size
-    mode = "L" if image.mode == "L" else "RGB"
-    image.draft(mode, needed)
-    if "exif" in image.info:
-        upright = ImageOps.exif_transpose(image)
-        if upright.size != image.size:
-            width, height = height, width
-        image = upright
-    pixels = np.asarray(image if image.mode == mode else image.convert(mode))
-    return Picture(pixels if mode == "L" else pixels[..., ::-1], (width, height), "jpeg")
+    if values.dtype not in (np.uint8, np.uint16):
+        raise UnsupportedFrameError(f"a {image.format} image of {values.dtype}: use 8 or 16 bits")
+    pixels, bits = to_bytes(values, np.asarray)
+    return Picture(pixels, image.size, str(image.format).lower(), bits)

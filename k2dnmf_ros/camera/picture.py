@@ -45,6 +45,10 @@ class Picture:
     size: Size
     """The size that the camera sent."""
     encoding: str
+    bits: int = 0
+    """How many bits of a 16-bit encoding were taken for the full range; 0 for other encodings."""
+    remark: str = ""
+    """What was lost on the way here, for the user to know."""
 
 
 def check_size(width: int, height: int) -> None:

@@ -12,9 +12,14 @@ import cv2
 import numpy as np
 
 from k2dnmf_ros.arrays import Array
+from k2dnmf_ros.camera.bit_depth import to_bytes
 from k2dnmf_ros.camera.picture import Picture, RawMessage, Size, check_size, refuse_kind
 from k2dnmf_ros.camera.shrink import halved, halvings
 from k2dnmf_ros.errors import FrameError, UnsupportedFrameError
+
+# ITU-R BT.601 in video range, as OpenCV converts the other YUV layouts. Rows are B, G and R.
+_YUV_TO_BGR = np.array([[1.164, 2.018, 0], [1.164, -0.391, -0.813], [1.164, 0, 1.596]])
+_YUV_ZERO = (16, 128, 128)
 
 
 def _grey(pixels: Array, _: Size) -> Array:
@@ -64,6 +69,15 @@ def _yuv420(code: int, pixels: Array, needed: Size) -> Array:
     return cv2.cvtColor(np.vstack([luma, chroma.reshape(len(chroma), -1)]), code)
 
 
+def _nv24(pixels: Array, needed: Size) -> Array:
+    height, width, step = len(pixels) // 3, pixels.shape[1], pixels.strides[0]
+    # A row of U and V pairs takes two steps, with all its padding at the end.
+    chroma = np.lib.stride_tricks.as_strided(pixels[height:], (height, width, 2), (2 * step, 2, 1))
+    times = halvings(width, height, needed)
+    yuv = np.dstack([halved(pixels[:height, :, 0], times), halved(chroma, times)])
+    return cv2.transform(yuv, np.column_stack([_YUV_TO_BGR, -_YUV_TO_BGR @ _YUV_ZERO]))
+
+
 @dataclass(frozen=True)
 class _Layout:
     convert: Callable[[Array, Size], Array]
@@ -74,6 +88,7 @@ class _Layout:
     """Width and height must be multiples of this."""
     rows_per_line: float = 1
     smallest: int = 1
+    is_yuv: bool = False
 
 
 # OpenCV names a Bayer order after the second row's second and third pixels; ROS after the corner.
@@ -96,10 +111,12 @@ def _layouts() -> dict[str, _Layout]:
         for order, code in _BAYER_CODES.items():
             convert = partial(_bayer, order, code)
             table[f"bayer_{order}{bits}"] = _Layout(convert, 1, depth, smallest=3)
-    table["uyvy"] = _Layout(partial(_yuv422, cv2.COLOR_YUV2BGR_UYVY), 2, block=(2, 1))
-    table["yuyv"] = _Layout(partial(_yuv422, cv2.COLOR_YUV2BGR_YUYV), 2, block=(2, 1))
+    yuv = partial(_Layout, is_yuv=True)
+    for name, code in (("uyvy", cv2.COLOR_YUV2BGR_UYVY), ("yuyv", cv2.COLOR_YUV2BGR_YUYV)):
+        table[name] = yuv(partial(_yuv422, code), 2, block=(2, 1))
     for name, code in (("nv21", cv2.COLOR_YUV2BGR_NV21), ("nv12", cv2.COLOR_YUV2BGR_NV12)):
-        table[name] = _Layout(partial(_yuv420, code), block=(2, 2), rows_per_line=1.5)
+        table[name] = yuv(partial(_yuv420, code), block=(2, 2), rows_per_line=1.5)
+    table["nv24"] = yuv(_nv24, rows_per_line=3)
     aliases = {
         "8uc1": "mono8",
         "8uc3": "bgr8",
@@ -123,29 +140,36 @@ def decode_raw(message: RawMessage, needed: Size) -> Picture:
         refuse_kind(name)
         raise UnsupportedFrameError(
             f"encoding {name[:60]!r} is not supported: have the camera publish bgr8, rgb8, "
-            "mono8, Bayer, YUV 4:2:2, nv21 or JPEG"
+            "mono8, Bayer, YUV or JPEG"
         )
     check_size(width, height)
     if width % layout.block[0] or height % layout.block[1] or min(width, height) < layout.smallest:
         raise FrameError(f"a {name} frame cannot be {width}x{height}")
 
+    values = _values(message, layout)
+    # No colour is zero in Y, U and V alike: it is a buffer that the camera never filled.
+    if layout.is_yuv and not values[-1].any():
+        raise FrameError(f"a {name} frame whose last rows were lost")
+    pixels, bits = to_bytes(values, lambda each: layout.convert(each, needed))
+    return Picture(pixels, (width, height), name, bits)
+
+
+def _values(message: RawMessage, layout: _Layout) -> Array:
+    """View the data as rows x width x channels."""
+    width, height, step = message.width, message.height, message.step
     data = np.frombuffer(message.data, np.uint8)
     rows = int(height * layout.rows_per_line)
     row_bytes = width * layout.channels * layout.depth
-    step = message.step
-    # Hand-written drivers leave step at zero, or give it in pixels. A buffer of exactly the
-    # packed size can be read in one way only.
-    if len(data) == rows * row_bytes and (step < row_bytes or step * height == len(data)):
+    # Hand-written drivers leave step at zero, or give it in pixels, or count the chroma planes
+    # in. A buffer of exactly the packed size can be read in one way only.
+    is_packed = len(data) == rows * row_bytes
+    if is_packed and (step < row_bytes or layout.rows_per_line > 1):
         step = row_bytes
     if step < row_bytes or not step * (rows - 1) + row_bytes <= len(data) < step * (rows + 1):
         raise FrameError(
-            f"a {width}x{height} {name} frame with step {message.step} needs "
+            f"a {width}x{height} {message.encoding} frame with step {message.step} needs "
             f"{max(step, row_bytes) * rows} bytes, but has {len(data)}"
         )
-    # Of a 16-bit value only the high byte is kept.
-    high_byte = 1 if layout.depth == 2 and not message.is_bigendian else 0
+    kind = f"{'>' if message.is_bigendian else '<'}u{layout.depth}"
     strides = (step, layout.channels * layout.depth, layout.depth)
-    pixels: Array = np.ndarray((rows, width, layout.channels), np.uint8, data, high_byte, strides)
-    if layout.depth == 2:
-        pixels = np.ascontiguousarray(pixels)
-    return Picture(layout.convert(pixels, needed), (width, height), name)
+    return np.ndarray((rows, width, layout.channels), kind, data, 0, strides)

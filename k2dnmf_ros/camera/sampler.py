@@ -38,7 +38,7 @@ class Sampler:
             self.reopen()
 
     def reopen(self) -> None:
-        """Let the next frame stand in for a sample that turned out to be damaged."""
+        """Make the next frame a sample, as when the last one turned out to be damaged."""
         self._slot = None
 
     def choose(self, stamp: int, clock: int) -> Choice:

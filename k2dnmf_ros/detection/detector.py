@@ -5,12 +5,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from k2dnmf_ros.arrays import Array
+from k2dnmf_ros.camera.bit_depth import DepthMemory
+from k2dnmf_ros.camera.freshness import Freshness
+from k2dnmf_ros.camera.lag import Lag
+from k2dnmf_ros.camera.pace import Pace
 from k2dnmf_ros.camera.picture import Picture, Size
 from k2dnmf_ros.camera.sampler import Sampler
 from k2dnmf_ros.detection.flag import Flag
 from k2dnmf_ros.detection.model import Model, Verdict
 from k2dnmf_ros.errors import FrameError
 from k2dnmf_ros.settings import DetectorSettings
+
+FROZEN, TOO_SLOW = "frozen", "too slow"
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,13 @@ class Sample:
     """The picture as the model sees it."""
     verdict: Verdict
     detected: bool
+    blindness: str = ""
+    """"black", "white", "flat", FROZEN or TOO_SLOW if the sample vouches for nothing."""
+
+    @property
+    def degree(self) -> float:
+        """The matching degree. A frozen picture says nothing of the present, so it has none."""
+        return 0.0 if self.blindness == FROZEN else self.verdict.degree
 
 
 class Detector:
@@ -32,54 +45,103 @@ class Detector:
         self.settings = settings
         self.sampler = Sampler(settings.rate)
         self.flag = Flag()
+        self.pace, self.lag = Pace(), Lag()
         self.can_see = False
-        self._last_good_frame = -math.inf
+        self.blindness = ""
+        """What was wrong with the latest sample, or has gone wrong with it since."""
+        self._freshness, self._depth = Freshness(), DepthMemory()
+        self._last_sample = -math.inf
 
     def reconfigure(self, model: Model, settings: DetectorSettings) -> None:
         """Take new settings. A flag that another model raised says nothing of this one's target."""
         if model is not self.model:
             self.flag.drop()
+            self._freshness.reframe()
         if not settings.enabled:
             self._go_blind()
-            self.sampler = Sampler(settings.rate)
+            self.sampler, self.pace, self.lag = Sampler(settings.rate), Pace(), Lag()
+        if settings.rate != self.settings.rate:
+            # The next frame is a sample, and the old period must not count against the new rate.
+            self._last_sample = math.inf
         self.model, self.settings = model, settings
         self.sampler.set_rate(settings.rate)
 
     def watch(self, now: float) -> None:
-        """Go blind if the camera has been silent, or sent only damage, for too long."""
-        if now - self._last_good_frame > self.settings.frame_timeout:
+        """Go blind if the camera has been silent or frozen, or sent only damage, for too long."""
+        settings, period = self.settings, 1 / self.settings.rate
+        if self.is_silent(now):
+            # The camera may come back in another mode.
+            self._depth = DepthMemory()
             self._go_blind()
+        elif now - self._last_sample > settings.frame_timeout + period:
+            self._go_blind()
+        elif self.can_see and self._freshness.is_frozen(now, settings.freeze_timeout):
+            self.blindness = FROZEN
+            self._go_blind()
+
+    def is_silent(self, now: float) -> bool:
+        """Whether a usable frame is overdue."""
+        return self.pace.is_silent(now, self.settings.frame_timeout, 1 / self.settings.rate)
 
     def offer(
         self, decode: Callable[[Size], Picture], stamp: int, clock: int, now: float
     ) -> Sample | None:
         """Take a frame, which is decoded only if it is a sample. Raises FrameError."""
         self.watch(now)
-        choice = self.sampler.choose(stamp, clock)
+        settings, choice = self.settings, self.sampler.choose(stamp, clock)
         if choice.went_back:
             self.flag.drop()
-        sample = None
-        if choice.is_sample:
-            try:
-                sample = self.score(decode)
-            except FrameError:
-                self.sampler.reopen()
-                raise
-        self._last_good_frame = now
-        return sample
+        if choice.went_back or not self.sampler.timebase.uses_stamps:
+            self.lag.restart()
+        if stamp:
+            self.lag.see(stamp, clock, now)
+        if not (choice.is_sample or self._needs_sample(now)):
+            self.pace.see(now, settings.frame_timeout, 1 / settings.rate)
+            return None
+        try:
+            picture, frame, verdict = self._judge(decode)
+        except Exception:
+            self.sampler.reopen()
+            raise
+        self.pace.see(now, settings.frame_timeout, 1 / settings.rate)
+        self._last_sample = now
+        if not verdict.blank:
+            self._freshness.see(frame, now)
+        return self._conclude(picture, frame, verdict, verdict.blank or self._stream_fault(now))
 
     def score(self, decode: Callable[[Size], Picture]) -> Sample:
-        """Take a frame as a sample, whatever its time. Raises FrameError."""
+        """Take a still picture, which has no time, as a sample. Raises FrameError."""
+        picture, frame, verdict = self._judge(decode)
+        return self._conclude(picture, frame, verdict, verdict.blank)
+
+    def _needs_sample(self, now: float) -> bool:
+        """Whether the last sample would expire before the next frame, as when stamps crawl."""
+        timeout = self.settings.frame_timeout
+        next_frame = now + max(1.5 * self.pace.usual_gap(now, timeout), timeout / 10)
+        return next_frame - self._last_sample > timeout + 1 / self.settings.rate
+
+    def _judge(self, decode: Callable[[Size], Picture]) -> tuple[Picture, Array, Verdict]:
         framing = self.model.extractor.framing
-        picture = decode(framing.needed)
+        picture = self._depth.settle(decode(framing.needed))
         frame = framing.fit(picture.pixels)
         verdict = self.model.judge(frame)
-        if verdict.blank:
+        if not math.isfinite(verdict.degree):
+            raise FrameError("the model gives no degree for this frame: train it again")
+        return picture, frame, verdict
+
+    def _stream_fault(self, now: float) -> str:
+        if self._freshness.is_frozen(now, self.settings.freeze_timeout):
+            return FROZEN
+        return TOO_SLOW if self.pace.is_too_slow else ""
+
+    def _conclude(self, picture: Picture, frame: Array, verdict: Verdict, blindness: str) -> Sample:
+        self.blindness = blindness
+        if blindness:
             self._go_blind()
         else:
             self.can_see = True
             self.flag.update(verdict.degree, self.settings)
-        return Sample(picture, frame, verdict, self.flag.is_up)
+        return Sample(picture, frame, verdict, self.flag.is_up, blindness)
 
     def _go_blind(self) -> None:
         self.can_see = False

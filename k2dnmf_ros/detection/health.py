@@ -6,14 +6,12 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from k2dnmf_ros.camera.blankness import is_grey
-from k2dnmf_ros.camera.picture import Size
-from k2dnmf_ros.detection.detector import Detector, Sample
-from k2dnmf_ros.detection.model import Model
+from k2dnmf_ros.detection.advice import camera_mismatches, explain_blindness, explain_lag
+from k2dnmf_ros.detection.detector import TOO_SLOW, Detector, Sample
 
 _WINDOW = 5.0
 """Seconds over which rates are measured, and for which a damaged frame is mentioned."""
 _STRANGE_FOR = 5.0
-_ASPECT_TOLERANCE = 0.1
 
 
 class Level(IntEnum):
@@ -112,21 +110,22 @@ class Health:
         return Report(Level.OK, "Target" if detector.flag.is_up else "No target", values)
 
     def _why_blind(self, now: float, link: Link) -> str:
-        if now - self.last_frame > self._detector.settings.frame_timeout:
+        detector = self._detector
+        loss = f"; {_LOSS_CURE}" if link.reliability == "best_effort" else ""
+        if now - self.last_frame > detector.settings.frame_timeout:
             if link.problem:
                 return link.problem
             if not link.publishers:
                 return f"nothing publishes {link.topic}; start the camera, or remap `image`"
             return (
                 f"no frames on {link.topic}, though it has a publisher; check the camera, and "
-                "raise frame_timeout if its frames are that far apart"
-                + (f"; {_LOSS_CURE}" if link.reliability == "best_effort" else "")
+                f"raise frame_timeout if its frames are that far apart{loss}"
             )
-        if self._sample and self._sample.verdict.blank and self._last_sample > self._last_bad_frame:
-            blank = self._sample.verdict.blank
-            return f"the picture on {link.topic} is {blank}; check the lens, lights and exposure"
         if self._last_bad_frame > self._last_sample:
             return f"unusable frames on {link.topic}: {self._fault}"
+        if detector.blindness:
+            cure = loss if detector.blindness == TOO_SLOW else ""
+            return f"on {link.topic}, {explain_blindness(detector.blindness)}{cure}"
         return f"waiting for a sample from {link.topic}"
 
     def _warnings(self, now: float, link: Link) -> list[str]:
@@ -139,11 +138,17 @@ class Health:
             )
         if now - self._last_bad_frame < _WINDOW:
             warnings.append(f"Skipping bad frames: {self._fault}")
-        if not detector.sampler.timebase.uses_stamps:
-            warnings.append(STUCK_STAMPS)
+        if link.publishers > 1:
+            warnings.append(
+                f"{link.topic} has {link.publishers} publishers: stop or remap all but one"
+            )
+        if trouble := detector.sampler.timebase.trouble:
+            warnings.append(stamps_warning(trouble))
+        if detector.lag.has_grown:
+            warnings.append(f"Results are late: {explain_lag(detector.lag.growth)}")
         if self._sample:
             grey = is_grey(self._sample.frame)
-            warnings += camera_mismatches(detector.model, self._sample.picture.size, grey)
+            warnings += camera_mismatches(detector.model, self._sample.picture, grey)
         if self._last_sample - self._familiar_at > _STRANGE_FOR:
             warnings.append(
                 "The scene is unlike all training footage, so 'no target' means little: "
@@ -169,35 +174,32 @@ class Health:
             "model_id": detector.model.identity,
         }
         if sample:
-            width, height = sample.picture.size
             values |= {
-                "camera": f"{width}x{height} {sample.picture.encoding}",
+                "camera": _describe(sample),
                 "processing_time_ms": f"{1e3 * sum(self._durations) / len(self._durations):.2f}",
                 "last_sample_stamp": f"{self._stamp // 10**9}.{self._stamp % 10**9:09d}",
-                "last_sample_age_s": f"{now - self._last_sample:.2f}",
-                "matching_degree": f"{sample.verdict.degree:.6f}",
+                "last_sample_age_s": f"{now - self._last_sample + detector.lag.growth:.2f}",
+                "lag_s": f"{detector.lag.seconds:.2f}",
+                "matching_degree": f"{sample.degree:.6f}",
             }
         return values
 
 
-STUCK_STAMPS = "The header stamps are zero or stuck, so the node's clock times the samples"
+def stamps_warning(trouble: str) -> str:
+    """Say what the node does about useless stamps."""
+    return f"The node's clock times the samples, because {trouble}"
+
+
+def _describe(sample: Sample) -> str:
+    picture = sample.picture
+    bits = f", {picture.bits} bits" if picture.bits else ""
+    return (
+        "{}x{} ".format(*picture.size) + picture.encoding + bits + ", grey" * is_grey(sample.frame)
+    )
+
+
 _SLOW_CURE = "raise the camera's frame rate, or lower rate"
 _LOSS_CURE = (
     "large best-effort frames get lost, so publish them as reliable or compressed, or give the "
     "camera's process config/fastdds_camera.xml"
 )
-
-
-def camera_mismatches(model: Model, size: Size, grey: bool) -> list[str]:
-    """Say how a camera differs from every one that the model was trained on."""
-    sources, found = model.provenance.sources, []
-    aspects = [source.size[0] / source.size[1] * size[1] / size[0] for source in sources]
-    if sources and all(abs(math.log(aspect)) > _ASPECT_TOLERANCE for aspect in aspects):
-        found.append(
-            f"The camera's shape, {size[0]}x{size[1]}, differs from the "
-            f"{sources[0].size[0]}x{sources[0].size[1]} of training: train on this camera"
-        )
-    if sources and all(source.grey != grey for source in sources):
-        now, then = ("grey", "colour") if grey else ("colour", "grey")
-        found.append(f"The camera is {now} but training was {then}: train on this camera")
-    return found

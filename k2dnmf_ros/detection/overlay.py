@@ -26,13 +26,13 @@ def draw_overlay(
             cv2.circle(view, (x, y), 18, colour, thickness, cv2.LINE_AA)
 
     state, colour = ("TARGET", _GREEN) if sample.detected else ("no target", _WHITE)
-    if sample.verdict.blank:
+    if sample.blindness:
         state, colour = "CANNOT SEE", _AMBER
     banner = np.zeros((_BANNER, _WIDTH, 3), np.uint8)
-    figures = f"degree {sample.verdict.degree:.2f}  limit {limit:.2f}"
+    figures = f"degree {sample.degree:.2f}  limit {limit:.2f}"
     for text, x, scale in ((state, 8, 0.7), (figures, 170, 0.52)):
         cv2.putText(banner, text, (x, 24), cv2.FONT_HERSHEY_DUPLEX, scale, colour, 1, cv2.LINE_AA)
-    for value, fill in ((1.0, _GREY), (sample.verdict.degree, colour)):
+    for value, fill in ((1.0, _GREY), (sample.degree, colour)):
         cv2.rectangle(banner, (8, 35), (_along_bar(value), 44), fill, cv2.FILLED)
     cv2.line(banner, (_along_bar(limit), 30), (_along_bar(limit), 49), _AMBER, 2)
     return np.vstack([banner, view])

@@ -1,6 +1,7 @@
 """A recording through the node's own detector, with bag time for a clock."""
 
 import heapq
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -9,8 +10,8 @@ import numpy as np
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.camera.blankness import is_grey
 from k2dnmf_ros.camera.shrink import shrink
+from k2dnmf_ros.detection.advice import camera_mismatches, explain_blindness, explain_lag
 from k2dnmf_ros.detection.detector import Detector, Sample
-from k2dnmf_ros.detection.health import camera_mismatches
 from k2dnmf_ros.detection.model import Model
 from k2dnmf_ros.detection.provenance import fingerprint
 from k2dnmf_ros.progress import Progress
@@ -18,7 +19,7 @@ from k2dnmf_ros.recordings.footage import Footage
 from k2dnmf_ros.recordings.labels import BACKGROUND, TARGET
 from k2dnmf_ros.recordings.opening import open_recording
 from k2dnmf_ros.recordings.reading import read_through
-from k2dnmf_ros.recordings.recording import Frame, Recording
+from k2dnmf_ros.recordings.recording import Frame, Recording, clock_text
 from k2dnmf_ros.settings import DetectorSettings
 from k2dnmf_ros.training.baseline import mean_colour
 
@@ -46,6 +47,7 @@ class Scores:
     labels: Array
     degrees: Array
     detected: Array
+    valid: Array
     colours: Array
     seen_in_training: int
     mistakes: list[Mistake]
@@ -70,7 +72,7 @@ class _Mistakes:
         self._run: Mistake | None = None
 
     def offer(self, time: float, label: str, sample: Sample) -> None:
-        degree = sample.verdict.degree
+        degree = sample.degree
         is_wrong = label in self._kept and (degree >= self._limit) != (label == TARGET)
         if self._run and (not is_wrong or label != self._run.label):
             self._close_run()
@@ -112,22 +114,30 @@ def score_footage(
     detector = Detector(model, settings)
     mistakes = _Mistakes(str(footage.path), settings.control_limit)
     trained_on = set(model.provenance.fingerprints.tolist())
-    rows, seen, strange, blank, grey = [], 0, 0, 0, True
+    rows, seen, strange, blank, grey, lag = [], 0, 0, 0, True, 0.0
+    blind: Counter[str] = Counter()
+    blind_from: dict[str, float] = {}
     with open_recording(footage.path, topic) as recording:
         footage.check_within(recording.duration)
         use = partial(_sample, detector, recording)
         for frame, sample in read_through(recording, use, detector.sampler, progress, notes):
             label = footage.label_at(frame.time)
             colour = mean_colour(sample.frame)
-            rows.append((frame.time, label, sample.verdict.degree, sample.detected, colour))
+            rows.append(
+                (frame.time, label, sample.degree, sample.detected, not sample.blindness, colour)
+            )
             mistakes.offer(frame.time, label, sample)
             if label in (TARGET, BACKGROUND) or not footage.stretches:
                 seen += fingerprint(model.extractor.framing.recolour(sample.frame)) in trained_on
             strange += sample.verdict.is_strange
             blank += bool(sample.verdict.blank)
             grey = grey and is_grey(sample.frame)
+            lag = max(lag, detector.lag.growth if detector.lag.has_grown else 0)
+            if sample.blindness:
+                blind[sample.blindness] += 1
+                blind_from.setdefault(sample.blindness, frame.time)
 
-    found = camera_mismatches(model, sample.picture.size, grey) if blank < len(rows) else []
+    found = camera_mismatches(model, sample.picture, grey) if blank < len(rows) else []
     if seen:
         found.append(
             f"the model was trained on {seen} of these frames, so the figures flatter it: "
@@ -135,16 +145,22 @@ def score_footage(
         )
     if strange > len(rows) / 2:
         found.append(f"{strange} of {len(rows)} samples are unlike all training footage")
-    if blank:
-        found.append(f"{blank} samples are black, white or flat, and score zero")
+    found += [
+        f"blind for {count} samples, the first at {clock_text(blind_from[blindness])}: "
+        + explain_blindness(blindness)
+        for blindness, count in blind.items()
+    ]
+    if lag:
+        found.append(explain_lag(lag))
     notes += [f"{recording.name}: {note}" for note in found]
-    times, labels, degrees, detected, colours = map(np.array, zip(*rows, strict=True))
+    times, labels, degrees, detected, valid, colours = map(np.array, zip(*rows, strict=True))
     return Scores(
         footage,
         times,
         labels,
         degrees,
         detected,
+        valid,
         colours,
         seen,
         mistakes.worst(),

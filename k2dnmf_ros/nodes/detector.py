@@ -1,10 +1,11 @@
 """The detector node. Frames drive the work; a steady clock drives the watchdog and the health."""
 
-import math
+import os
 import time
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from rcl_interfaces.msg import SetParametersResult
@@ -14,17 +15,17 @@ from rclpy.parameter import Parameter
 from k2dnmf_ros.camera.message import decode, nanoseconds
 from k2dnmf_ros.camera.timebase import Timebase
 from k2dnmf_ros.detection.detector import Detector
-from k2dnmf_ros.detection.health import STUCK_STAMPS, Health, Level
+from k2dnmf_ros.detection.health import Health, Level, stamps_warning
 from k2dnmf_ros.detection.model import Model
-from k2dnmf_ros.errors import FrameError, K2dnmfError, SettingError, one_line
+from k2dnmf_ros.detection.schedule import Schedule
+from k2dnmf_ros.errors import K2dnmfError, ModelError, SettingError, one_line
 from k2dnmf_ros.nodes.camera_link import CameraLink
 from k2dnmf_ros.nodes.executor import executor_for
 from k2dnmf_ros.nodes.outputs import Outputs
 from k2dnmf_ros.nodes.parameters import declare, given_parameters
+from k2dnmf_ros.process import has_reference_blas
 from k2dnmf_ros.settings import DetectorSettings
 
-_WATCH_PERIOD = 0.2
-_REPORT_PERIOD = 1.0
 _LOG_PAUSE = 10.0
 
 
@@ -33,7 +34,8 @@ class DetectorNode(Node):
 
     def __init__(self) -> None:
         super().__init__("k2dnmf_detector")
-        settings = DetectorSettings().changed(given_parameters(self))
+        given = given_parameters(self)
+        settings = DetectorSettings().changed(given)
         self._detector = Detector(_load(settings.model), settings)
         declare(self, settings.specs(), asdict(settings))
         self.add_on_set_parameters_callback(self._on_parameters)
@@ -43,34 +45,34 @@ class DetectorNode(Node):
         self._link = CameraLink(self, self._on_frame)
         # Simulated time stands still without /clock, so it has a fallback of its own.
         self._node_time = Timebase()
-        self._next_false = self._next_look = 0.0
-        self._next_report = time.monotonic() + _REPORT_PERIOD
-        self._said_valid = False
-        self._has_warned_of_stamps = False
+        self._schedule = Schedule(time.monotonic())
+        self._logged_troubles = {""}
         self._logged_level = Level.OK
         self._log_settings()
+        foreign = (name for name in given if not self.has_parameter(name))
+        if warning := settings.ignored(name for name in foreign if "qos_overrides" not in name):
+            self.get_logger().warning(warning)
+        if has_reference_blas():
+            self.get_logger().warning(
+                "numpy runs on the reference BLAS, which makes each sample several times slower: "
+                "run sudo apt install libopenblas-dev"
+            )
 
     def tick(self) -> float:
-        """Do the work that is due by the steady clock; return the seconds until more may be.
-
-        This replaces ROS timers, each of which adds to the cost of every frame received.
-        """
+        """Do the work that is due by the steady clock; return the seconds until more may be."""
         now, detector = time.monotonic(), self._detector
         settings = detector.settings
         detector.watch(now)
-        if not detector.can_see and (self._said_valid or now >= self._next_false):
+        due = self._schedule.due(
+            now, settings.rate, can_see=detector.can_see, is_subscribed=self._link.is_open
+        )
+        if due.say_blind:
             self.outputs.blind()
-            self._said_valid = False
-            self._next_false = _next(self._next_false, 1 / settings.rate, now)
-        if settings.enabled and now >= self._next_look:
+        if due.look_for_camera and settings.enabled:
             self._link.follow(settings.reliability, now, self._health.last_frame)
-            is_settled = detector.can_see and self._link.is_open
-            self._next_look = now + (_REPORT_PERIOD if is_settled else _WATCH_PERIOD / 2)
-        if now >= self._next_report:
+        if due.report:
             self._report(now)
-            self._next_report = _next(self._next_report, _REPORT_PERIOD, now)
-        due = min(self._next_report, math.inf if detector.can_see else self._next_false)
-        return min(due - now, _WATCH_PERIOD)
+        return due.wait
 
     def _on_frame(self, message: Any) -> None:
         now, detector = time.monotonic(), self._detector
@@ -82,7 +84,7 @@ class DetectorNode(Node):
         try:
             sample = detector.offer(partial(decode, message), stamp, clock, now)
         except Exception as error:  # Whatever a frame holds, the node must outlive it.
-            fault = str(error) if isinstance(error, FrameError) else one_line(error)
+            fault = _words(error)
             self._health.saw_bad_frame(now, fault)
             self.get_logger().warning(
                 f"Skipped a bad frame ({self._health.bad_frames} so far): {fault}",
@@ -91,14 +93,12 @@ class DetectorNode(Node):
             return
         if sample:
             settings = detector.settings
+            self._schedule.sampled(now, settings.rate, is_valid=detector.can_see)
             self.outputs.sample(sample, message.header, detector.model, settings.control_limit)
             self._health.saw_sample(now, sample, stamp, time.monotonic() - now)
-            self._said_valid = detector.can_see
-            # A blank sample says "false" itself; its successor gets some slack to do the same.
-            self._next_false = now + 1.5 / settings.rate
-        if not (detector.sampler.timebase.uses_stamps or self._has_warned_of_stamps):
-            self._has_warned_of_stamps = True
-            self.get_logger().warning(STUCK_STAMPS)
+        if (trouble := detector.sampler.timebase.trouble) not in self._logged_troubles:
+            self._logged_troubles.add(trouble)
+            self.get_logger().warning(stamps_warning(trouble))
 
     def _on_parameters(self, parameters: list[Parameter]) -> SetParametersResult:
         """Take all of a change or none of it."""
@@ -114,8 +114,7 @@ class DetectorNode(Node):
         self._detector.reconfigure(model, settings)
         if not settings.enabled:
             self._link.close()
-        self._next_look = 0.0
-        self._next_false = min(self._next_false, time.monotonic() + 1 / settings.rate)
+        self._schedule.reconfigured(time.monotonic(), settings.rate)
         self._log_settings()
         return SetParametersResult(successful=True)
 
@@ -136,12 +135,21 @@ class DetectorNode(Node):
 def _load(path: str) -> Model:
     if not path:
         raise SettingError("the parameter model is required: add --ros-args -p model:=MODEL.npz")
-    return Model.load(path)
+    try:
+        # A pipe or a device would keep the node waiting, or reading, for ever.
+        if (file := Path(os.path.expanduser(path))).exists() and not (
+            file.is_file() or file.is_dir()
+        ):
+            raise ModelError(f"the model {path} is not a file")
+        return Model.load(path)
+    except K2dnmfError:
+        raise
+    except Exception as error:  # Such as ~nobody/gate.npz: no name may end the node.
+        raise ModelError(f"cannot open the model {path[:200]!r}: {one_line(error)}") from error
 
 
-def _next(due: float, period: float, now: float) -> float:
-    """Keep a steady beat, but start a new one rather than catch up."""
-    return due + period if due <= now < due + period else now + period
+def _words(error: Exception) -> str:
+    return str(error) if isinstance(error, K2dnmfError) else one_line(error)
 
 
 def run(stop_requested: Callable[[], bool]) -> None:
@@ -150,7 +158,17 @@ def run(stop_requested: Callable[[], bool]) -> None:
     executor = executor_for(node)
     try:
         while not stop_requested():
-            executor.spin_once(timeout_sec=max(node.tick(), 0))
+            wait = max(node.tick(), 0)
+            try:
+                executor.spin_once(timeout_sec=wait)
+            except Exception as error:
+                # rclpy lets a malformed request or message escape from its own callbacks.
+                if not node.context.ok():
+                    raise
+                node.get_logger().error(
+                    f"Ignored a request or message: {_words(error)}",
+                    throttle_duration_sec=_LOG_PAUSE,
+                )
     finally:
         node.outputs.farewell()
         node.destroy_node()

@@ -1,5 +1,6 @@
 """Entry points of the node executables: signals, start-up errors and exit codes."""
 
+import os
 import signal
 import sys
 from contextlib import suppress
@@ -9,7 +10,7 @@ from types import FrameType
 from k2dnmf_ros.errors import K2dnmfError, explain, one_line
 from k2dnmf_ros.process import tune_process
 
-_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGQUIT, signal.SIGHUP)
 
 
 def detector() -> int:
@@ -31,7 +32,10 @@ def _run(node: str) -> int:
         received.append(number)
 
     for number in _SIGNALS:
-        signal.signal(number, note)
+        # Under nohup the node is meant to outlive the terminal.
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, note)
+    _fill_closed_streams()
     tune_process()
     try:
         _start_ros()
@@ -47,6 +51,13 @@ def _run(node: str) -> int:
         with suppress(KeyError):
             sys.modules["rclpy"].try_shutdown()
     return 0
+
+
+def _fill_closed_streams() -> None:
+    """Keep DDS from opening a socket where stderr was, and getting the log written into it."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        pass
+    os.close(descriptor)
 
 
 def _start_ros() -> None:

@@ -5,6 +5,7 @@ from typing import Any
 from cv_bridge import CvBridge
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from geometry_msgs.msg import Point, PointStamped
+from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.duration import Duration
 from rclpy.node import Node
 from sensor_msgs.msg import Image
@@ -31,18 +32,22 @@ class Outputs:
         self._debug_image = node.create_publisher(Image, "~/debug_image", 1)
         self._diagnostics = node.create_publisher(DiagnosticArray, "/diagnostics", _DEPTH)
         self._bridge = CvBridge()
+        # diagnostic_updater's own parameter, with its own meaning.
+        fixed = ParameterDescriptor(read_only=True, dynamic_typing=True)
+        use_fqn = node.declare_parameter("diagnostic_updater.use_fqn", False, fixed).value
+        self._name = node.get_fully_qualified_name() if use_fqn is True else node.get_name()
 
     def sample(self, sample: Sample, header: Any, model: Model, limit: float) -> None:
-        """Publish a result: the flag first, then whatever extras someone is listening for."""
+        """Publish a result: `valid`, the flag that it vouches for, the numbers, then any extras."""
+        self._valid.publish(Bool(data=not sample.blindness))
         self._detected.publish(Bool(data=sample.detected))
-        self._valid.publish(Bool(data=not sample.verdict.blank))
-        self._degree.publish(Float64(data=sample.verdict.degree))
+        self._degree.publish(Float64(data=sample.degree))
         self._limit.publish(Float64(data=limit))
 
         is_watched = self._debug_image.get_subscription_count() > 0
         position = None
         # While the flag only lingers, the target is not in this frame and has no position.
-        is_in_view = sample.detected and sample.verdict.degree >= limit
+        is_in_view = sample.detected and sample.degree >= limit
         if is_in_view and (is_watched or self._position.get_subscription_count()):
             position = model.locate(sample.verdict)
         if position:
@@ -60,8 +65,8 @@ class Outputs:
 
     def blind(self) -> None:
         """Say that there is no target because nothing can be seen."""
-        self.lower_flag()
         self._valid.publish(Bool(data=False))
+        self.lower_flag()
 
     def farewell(self) -> None:
         """Lower the flag for good, and give the message a moment to arrive."""
@@ -70,10 +75,10 @@ class Outputs:
             publisher.wait_for_all_acked(Duration(seconds=0.3))
 
     def health(self, report: Report) -> None:
-        """Publish one diagnostic status, named after the node."""
+        """Publish one diagnostic status, named as diagnostic_updater would name it."""
         status = DiagnosticStatus(
             level=bytes([report.level]),
-            name=f"{self._node.get_fully_qualified_name().lstrip('/')}: detector",
+            name=f"{self._name}: detector",
             message=report.message,
             hardware_id=report.values["topic"],
             values=[KeyValue(key=key, value=value) for key, value in report.values.items()],

@@ -76,6 +76,7 @@ class Rehearsal:
         self._executor = SingleThreadedExecutor(context=self._context)
         self._executor.add_node(self.node)
         self.heard: dict[str, list[tuple[float, Any]]] = defaultdict(list)
+        self._clients: dict[str, Any] = {}
 
     def camera(self, topic: str, kind: Any = Image, *, reliable: bool = True) -> Any:
         """Return a publisher of frames."""
@@ -111,11 +112,13 @@ class Rehearsal:
 
     def call(self, kind: Any, service: str, **request: Any) -> Any:
         """Call a service and return its answer."""
-        client = self.node.create_client(kind, service)
+        # A new client has to be discovered, and may lose its first answer until it is.
+        if service not in self._clients:
+            self._clients[service] = self.node.create_client(kind, service)
+        client = self._clients[service]
         self.wait_until(client.service_is_ready, service)
         future = client.call_async(kind.Request(**request))
         self.wait_until(future.done, f"an answer from {service}")
-        self.node.destroy_client(client)
         return future.result()
 
     def set_parameter(self, node: str, name: str, value: Any) -> Any:

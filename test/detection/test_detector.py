@@ -1,7 +1,6 @@
 """The flag and the health report, with time passed in."""
 
 from dataclasses import replace
-from functools import partial
 
 import cv2
 import numpy as np
@@ -9,47 +8,14 @@ import pytest
 
 from k2dnmf_ros import Model
 from k2dnmf_ros.camera.message import decode
-from k2dnmf_ros.detection.detector import Detector
 from k2dnmf_ros.detection.flag import Flag
-from k2dnmf_ros.detection.health import Health, Level, Link
-from k2dnmf_ros.errors import FrameError
+from k2dnmf_ros.detection.health import Level
 from k2dnmf_ros.settings import DetectorSettings
+from support.bench import LINK, Bench
 from support.frames import background_frame, edited, raw, target_frame
 
 TARGET, BACKGROUND = raw(target_frame()), raw(background_frame())
 SHORT = edited(TARGET, data=b"short")
-LINK = Link("/bow/image", 1, "reliable")
-
-
-class Bench:
-    def __init__(self, model, **settings):
-        self.detector = Detector(model, DetectorSettings(**settings))
-        self.health = Health(self.detector)
-        self.now, self.stamp_offset, self.decoded, self.samples = 100.0, 0, 0, []
-
-    def feed(self, message, seconds, fps=24):
-        for _ in range(round(seconds * fps)):
-            clock = round(self.now * 1e9) + 1000
-            self.health.saw_frame(self.now)
-            try:
-                stamp = clock + self.stamp_offset * 10**9
-                sample = self.detector.offer(partial(self._decode, message), stamp, clock, self.now)
-            except FrameError as error:
-                self.health.saw_bad_frame(self.now, str(error))
-            else:
-                if sample:
-                    self.health.saw_sample(self.now, sample, stamp, 0.002)
-                    self.samples.append(sample)
-            self.now += 1 / fps
-        return self
-
-    def report(self, link=LINK):
-        self.detector.watch(self.now)
-        return self.health.report(self.now, link)
-
-    def _decode(self, message, needed):
-        self.decoded += 1
-        return decode(message, needed)
 
 
 def test_the_flag_needs_samples_in_a_row():

@@ -5,13 +5,14 @@ import time
 from array import array
 from contextlib import ExitStack
 
+import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray
 from sensor_msgs.msg import CompressedImage, Image
 
 from k2dnmf_ros.nodes.rehearsal import child_process, detector_command
 from support.frames import background_frame, raw, target_frame
 
-_NUMBERS = itertools.count()
+_NUMBERS, _SPECKS = itertools.count(), itertools.count()
 
 
 def ros_message(fields):
@@ -46,7 +47,7 @@ class Vehicle(ExitStack):
     def log(self):
         return (self.folder / "log").read_text()
 
-    def start(self, model, name="k2dnmf_detector", humble_executor=False, **parameters):
+    def start(self, model, name="k2dnmf_detector", humble_executor=False, wrap=(), **parameters):
         remaps = [f"__ns:={self.namespace}", f"__node:={name}", f"image:={self.topic}"]
         words = [word for remap in remaps for word in ("-r", remap)]
         for key, value in {"model": model, **parameters}.items():
@@ -54,7 +55,7 @@ class Vehicle(ExitStack):
         command = detector_command(*words)
         if humble_executor:
             command[2] = f"import sys; sys.modules['rclpy.experimental'] = None; {command[2]}"
-        process = self.run(command)
+        process = self.run([*wrap, *command])
         self.ros.listen_to_detector(f"{self.namespace}/{name}")
         return process
 
@@ -62,21 +63,39 @@ class Vehicle(ExitStack):
         self.stop_camera()
         self.publisher = self.ros.camera(self.topic, kind, reliable=reliable)
         self.ros.wait_until(self.publisher.get_subscription_count, "a subscriber")
-        self.wait(0.3)
 
     def stop_camera(self):
         if self.publisher:
             self.ros.node.destroy_publisher(self.publisher)
             self.publisher = None
 
-    def play(self, messages, speed=1.0, stamped=True):
+    def play(self, messages, speed=1.0, stamped=True, frozen=False):
+        """A raw frame gets a speck of sensor noise, unless the camera is `frozen`."""
         start = time.monotonic()
         for index, message in enumerate(messages):
             stamp = self.stamp + round(index * 1e9 / 24) if stamped else 0
-            message.header.stamp.sec, message.header.stamp.nanosec = divmod(stamp, 10**9)
-            self.publisher.publish(message)
+            self._send(message, stamp, frozen)
             self.ros.spin_until(start + (index + 1) / 24 / speed)
         self.stamp += round(len(messages) * 1e9 / 24)
+
+    def step(self, message, seconds):
+        """Send one frame that must be a sample, and wait for its result, however busy the CPU."""
+        count = len(self.values("control_limit"))
+        self.stamp += round(seconds * 1e9)
+        self._send(message, self.stamp, frozen=False)
+        self.ros.wait_until(lambda: len(self.values("control_limit")) > count, "a result")
+
+    def _send(self, message, stamp, frozen):
+        message.header.stamp.sec, message.header.stamp.nanosec = divmod(stamp, 10**9)
+        if frozen or not isinstance(message, Image) or len(message.data) < 10**5:
+            self.publisher.publish(message)
+            return
+        rows = np.frombuffer(message.data, np.uint8).reshape(message.height, -1)
+        speck = rows[len(rows) // 2 :, next(_SPECKS) % 29 * (message.step // 32) :]
+        speck = speck[: len(rows) // 40, : message.step // 40]
+        speck ^= 2
+        self.publisher.publish(message)
+        speck ^= 2
 
     def show(self, message, until, **options):
         """Keep the camera on one picture until something is so."""
@@ -100,10 +119,17 @@ class Vehicle(ExitStack):
 
     def statuses(self):
         arrays = self.ros.values("/diagnostics")
-        return [s for each in arrays for s in each.status if s.name.startswith(f"{self.name[1:]}:")]
+        statuses = [status for each in arrays for status in each.status]
+        return [s for s in statuses if s.hardware_id == self.topic and "k2dnmf_detector:" in s.name]
 
     def says(self, words):
         return lambda: any(words in status.message for status in self.statuses()[-1:])
+
+    def client(self, kind, service):
+        client = self.ros.node.create_client(kind, f"{self.name}/{service}")
+        self.callback(self.ros.node.destroy_client, client)
+        self.ros.wait_until(client.service_is_ready, service)
+        return client
 
     def set(self, name, value):
         return self.ros.set_parameter(self.name, name, value)

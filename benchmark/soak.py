@@ -64,7 +64,7 @@ class Soak:
         raise K2dnmfError("the flag did not come back within 10 s")
 
     def staleness(self) -> float:
-        """Return the longest that the flag stood, as heard, after the last fresh picture was sent."""
+        """Return the longest that the flag was heard up after the last fresh picture."""
         times, flags = np.array(self._ros.heard[f"{_NODE}/detected"]).T
         # A flag stands until the next message replaces it.
         ends, fresh = times[1:][flags[:-1] > 0], np.array(self._fresh_times)

@@ -18,7 +18,7 @@ _START = re.compile(
 _END = b"\xff\xd9"
 _STANDARD_TABLE = bytes([0, 2, 1, 3, 3, 2, 4, 3, 5, 5, 4, 4, 0, 0, 1, 125])
 _FILL = 128
-_JUNK = b"".join(bytes(range(1, 255)) + bytes([0xFF, 0xD0 + restart]) for restart in range(8))
+_JUNK = b"".join(bytes(range(255)) + bytes([0xFF, 0xD0 + restart]) for restart in range(8))
 
 
 def is_jpeg(data: Any) -> bool:

@@ -38,7 +38,6 @@ class DetectorNode(Node):
         settings = DetectorSettings().changed(given)
         self._detector = Detector(_load(settings.model), settings)
         declare(self, settings.specs(), asdict(settings))
-        self.add_on_set_parameters_callback(self._on_parameters)
 
         self._health = Health(self._detector)
         self.outputs = Outputs(self)
@@ -48,6 +47,7 @@ class DetectorNode(Node):
         self._schedule = Schedule(time.monotonic())
         self._logged_troubles = {""}
         self._logged_level = Level.OK
+        self.add_on_set_parameters_callback(self._on_parameters)
         self._log_settings()
         foreign = (name for name in given if not self.has_parameter(name))
         if warning := settings.ignored(name for name in foreign if "qos_overrides" not in name):

@@ -81,6 +81,7 @@ def test_so_is_one_cut_at_a_restart_or_zeroed_or_with_a_hole():
     for damaged in (
         data[: data.index(b"\xff\xd5", 700)] + END,
         plain[:half] + bytes(half) + END,
+        plain[:half] + b"\xff" + END,
         plain[: half // 2] + plain[half:],
     ):
         with pytest.raises(FrameError, match="lower part is lost"):

@@ -12,6 +12,7 @@ pytest.importorskip("rclpy")
 from geometry_msgs.msg import PointStamped
 from rcl_interfaces.msg import Parameter, ParameterValue
 from rcl_interfaces.srv import DescribeParameters, SetParameters
+from rclpy.duration import Duration
 from sensor_msgs.msg import Image
 from std_msgs.msg import String
 
@@ -154,7 +155,9 @@ def test_only_the_newest_frame_waits(vehicle):
     vehicle.start_camera()
     for height in range(1, 6):
         vehicle.publisher.publish(Image(height=height))
-    vehicle.publisher.wait_for_all_acked()  # The node is busy until all have arrived.
+    vehicle.publisher.wait_for_all_acked(
+        Duration(seconds=5)
+    )  # The node is busy until all have arrived.
     vehicle.ros.wait_until(lambda: received, "a frame")
     assert [message.height for message in received] == [5]
 

@@ -58,6 +58,8 @@ def _fill_closed_streams() -> None:
     while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
         pass
     os.close(descriptor)
+    # rclpy's events executor needs one as well.
+    sys.stderr = sys.stderr or os.fdopen(2, "w", closefd=False)
 
 
 def _start_ros() -> None:

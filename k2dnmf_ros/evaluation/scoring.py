@@ -10,6 +10,7 @@ import numpy as np
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.camera.blankness import is_grey
 from k2dnmf_ros.camera.shrink import shrink
+from k2dnmf_ros.camera.timebase import MIXED
 from k2dnmf_ros.detection.advice import camera_mismatches, explain_blindness, explain_lag
 from k2dnmf_ros.detection.detector import Detector, Sample
 from k2dnmf_ros.detection.model import Model
@@ -116,6 +117,7 @@ def score_footage(
     trained_on = set(model.provenance.fingerprints.tolist())
     rows, seen, strange, blank, grey, lag = [], 0, 0, 0, True, 0.0
     blind: Counter[str] = Counter()
+    is_mixed = False
     blind_from: dict[str, float] = {}
     with open_recording(footage.path, topic) as recording:
         footage.check_within(recording.duration)
@@ -133,6 +135,7 @@ def score_footage(
             blank += bool(sample.verdict.blank)
             grey = grey and is_grey(sample.frame)
             lag = max(lag, detector.lag.growth if detector.lag.has_grown else 0)
+            is_mixed |= detector.sampler.timebase.trouble == MIXED
             if sample.blindness:
                 blind[sample.blindness] += 1
                 blind_from.setdefault(sample.blindness, frame.time)
@@ -150,6 +153,8 @@ def score_footage(
         + explain_blindness(blindness)
         for blindness, count in blind.items()
     ]
+    if is_mixed:
+        found.append(f"{MIXED}, so bag time was used")
     if lag:
         found.append(explain_lag(lag))
     notes += [f"{recording.name}: {note}" for note in found]

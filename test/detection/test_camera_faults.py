@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from k2dnmf_ros import Model
+from k2dnmf_ros.demo.bag_writer import START
 from k2dnmf_ros.detection.health import Level
 from k2dnmf_ros.settings import DetectorSettings
 from support.bench import LINK, Bench
@@ -199,3 +200,18 @@ def test_evaluate_agrees(k2dnmf, model_path, tmp_path, frames, fps, flags, words
         assert "".join(row["detected"] for row in csv.DictReader(file)) == flags
     assert words in result.err
     assert ("blind" in result.err) == bool(words)
+
+
+@pytest.mark.parametrize(
+    ("lag", "samples", "words"),
+    [(lambda i: i % 2 * 0.3, 16, "two publishers"), (lambda i: i / 24, 8, "has grown by 2.0 s")],
+    ids=["two publishers", "lag"],
+)
+def test_evaluate_names_bad_stamps(k2dnmf, model_path, tmp_path, lag, samples, words):
+    def stamp(time):
+        return time - round(1e9 * lag(round((time - START) * 12e-9)))
+
+    bag = write_bag(tmp_path / "run", [*map(still, range(49))], fps=12, stamp=stamp)
+    assert words in k2dnmf("evaluate", model_path, bag, "-o", tmp_path / "out").err
+    rows = (tmp_path / "out/scores.csv").read_text().splitlines()[1:]
+    assert len(rows) == pytest.approx(samples, abs=3)

@@ -29,8 +29,7 @@ class Freshness:
             each.shape == frame.shape and could_be_captions(cv2.absdiff(each, frame))
             for each in self._frames
         )
-        if is_first or not self._is_repeat:
-            self._frames.append(frame.copy())
+        self._frames.append(frame.copy())
         if not self._is_repeat:
             self._fresh_at = now
 

@@ -29,7 +29,6 @@ _ALLOWED_GROWTH = 5.0
 _ALLOWED_DELAY = DetectorSettings().frame_timeout + 0.5
 _ALLOWED_STALENESS = 3.0
 _BAD_VALUES = ("~models/gate.npz", "/dev/zero", "x" * 5000, float("nan"), -1, [1.0], None)
-_WARM_UP_SHARE = 0.1
 # Large best-effort frames are mostly lost, which would turn the soak into a wait.
 _CAMERAS = (
     (VGA, "bgr8", True),
@@ -200,12 +199,17 @@ def main() -> int:
             faults = [soak.camera_restart, soak.time_jump, soak.frozen_stamps]
             faults += [soak.corrupt_frames, soak.model_swap, soak.frozen_picture]
             faults += [soak.lights_out, soak.growing_lag, soak.second_publisher, soak.bad_parameter]
+            # Memory is measured once every kind of camera has had its buffers.
+            for fault in [soak.model_swap, soak.second_publisher, soak.camera_restart] * len(
+                _CAMERAS
+            ):
+                soak.recover()
+                fault()
             rng, start = random.Random(0), time.monotonic()
             while time.monotonic() - start < seconds:
                 for fault in rng.sample(faults, len(faults)):
                     soak.recover()
-                    if time.monotonic() - start > _WARM_UP_SHARE * seconds:
-                        memory.append(megabytes(process.pid))
+                    memory.append(megabytes(process.pid))
                     fault()
                     counts[fault.__name__.replace("_", " ")] += 1
             survived = process.poll() is None
@@ -217,6 +221,7 @@ def main() -> int:
     )
     print(f"Survived: {survived}, and then exited with {process.returncode}")
     print(f"Memory after warm-up: {min(memory):.1f} to {max(memory):.1f} MB")
+    print("Memory round by round:", *(f"{each:.1f}" for each in memory[:: len(faults)]))
     print(f"Flag down after a camera loss: at most {slowest:.2f} s")
     print(f"Flag up after the last fresh picture: at most {soak.staleness():.2f} s")
     passed = (

@@ -33,6 +33,7 @@ class Vehicle(ExitStack):
         self.topic = f"{self.namespace}/bow"
         self.name = f"{self.namespace}/k2dnmf_detector"
         self.publisher, self.stamp = None, 1_750_000_000 * 10**9
+        self._last_sent = None
         self.listen("/diagnostics", DiagnosticArray)
         self.callback(self.stop_camera)
 
@@ -63,6 +64,7 @@ class Vehicle(ExitStack):
         self.stop_camera()
         self.publisher = self.ros.camera(self.topic, kind, reliable=reliable)
         self.ros.wait_until(self.publisher.get_subscription_count, "a subscriber")
+        self.wait(0.2)  # The subscriber finds the camera a little later, and cannot be asked.
 
     def stop_camera(self):
         if self.publisher:
@@ -70,7 +72,7 @@ class Vehicle(ExitStack):
             self.publisher = None
 
     def play(self, messages, speed=1.0, stamped=True, frozen=False):
-        """A raw frame gets a speck of sensor noise, unless the camera is `frozen`."""
+        """A repeated raw frame gets a speck of sensor noise, unless the camera is `frozen`."""
         start = time.monotonic()
         for index, message in enumerate(messages):
             stamp = self.stamp + round(index * 1e9 / 24) if stamped else 0
@@ -87,7 +89,8 @@ class Vehicle(ExitStack):
 
     def _send(self, message, stamp, frozen):
         message.header.stamp.sec, message.header.stamp.nanosec = divmod(stamp, 10**9)
-        if frozen or not isinstance(message, Image) or len(message.data) < 10**5:
+        is_repeat, self._last_sent = message is self._last_sent, message
+        if frozen or not is_repeat or not isinstance(message, Image) or len(message.data) < 10**5:
             self.publisher.publish(message)
             return
         rows = np.frombuffer(message.data, np.uint8).reshape(message.height, -1)

@@ -19,15 +19,21 @@ _FROM_APT = {
     "yaml": ("python3-yaml", "pyyaml"),
 }
 """By module: its name in apt and in pip."""
-_ONLY_FROM_PIP = ["rosbags", "mcap", "av", "apsw", "zstandard"]
+ONLY_FROM_PIP = ["rosbags", "mcap", "av", "apsw", "zstandard"]
 """Named together, so that one command does for all recordings."""
+_ONLY_FROM_ROS = ["rqt_plot", "vision_msgs"]
+"""The `ros` extra cannot have these."""
 
 
 def how_to_install(module: str) -> str:
     """Say what to run to get a top-level module."""
+    distro = os.environ.get("ROS_DISTRO")
+    from_ros = f"run sudo apt install ros-{distro or '$ROS_DISTRO'}-{module.replace('_', '-')}"
+    if module in _ONLY_FROM_ROS:
+        return from_ros
     if module in {"rclpy", "cv_bridge", "rcl_interfaces"} or module.endswith("_msgs"):
-        if _is_system_python() and (distro := os.environ.get("ROS_DISTRO")):
-            return f"run sudo apt install ros-{distro}-{module.replace('_', '-')}"
+        if _is_system_python() and distro:
+            return from_ros
         return (
             "source ROS 2 or, in a virtual environment on a laptop without it, run "
             'pip install ".[ros]" in the k2dnmf_ros checkout'
@@ -36,7 +42,7 @@ def how_to_install(module: str) -> str:
         return f"run sudo apt install {_FROM_APT[module][0]}"
     packages = [_FROM_APT[module][1]] if module in _FROM_APT else [module]
     command = [sys.executable, "-m", "pip", "install"]
-    command += _ONLY_FROM_PIP if module in _ONLY_FROM_PIP else packages
+    command += ONLY_FROM_PIP if module in ONLY_FROM_PIP else packages
     # ROS's cv_bridge and OpenCV are built for the numpy that is there, so pip must leave it be.
     command += [f"numpy=={each.version}" for each in metadata.distributions(name="numpy")][:1]
     if not _is_system_python():

@@ -1,6 +1,16 @@
+import sys
+from pathlib import Path
+
+# Humble's pytest 6.2 has no `pythonpath` setting.
+sys.path[:0] = [str(Path(__file__).parents[1]), str(Path(__file__).parent)]
+
 from k2dnmf_ros.process import tune_process
 
 tune_process()
+
+from support import skipping
+
+skipping.stand_in_for_missing_packages()
 
 import signal
 from types import SimpleNamespace
@@ -11,7 +21,7 @@ import pytest
 from k2dnmf_ros import Model
 from k2dnmf_ros.cli.main import main
 from support.frames import scenes
-from support.recordings import write_bag
+from support.recordings import write_bag, write_folder
 
 hypothesis.settings.register_profile(
     "seeded",
@@ -24,6 +34,16 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("seeded")
 
 
+@pytest.hookimpl(hookwrapper=True)
+def pytest_make_collect_report():
+    skipping.skip_if_hypothesis_is_too_old((yield).get_result())
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport():
+    skipping.skip_if_hypothesis_is_too_old((yield).get_result())
+
+
 @pytest.fixture(scope="session")
 def bags(tmp_path_factory):
     """A target bag and a background bag, 48 samples each."""
@@ -34,6 +54,18 @@ def bags(tmp_path_factory):
     )
 
 
+@pytest.fixture(scope="session")
+def training_recordings(request, tmp_path_factory):
+    """The bags, or else their frames as images, so that a vehicle can still test its detector."""
+    if not skipping.MISSING:
+        return request.getfixturevalue("bags")
+    folder = tmp_path_factory.mktemp("images")
+    return SimpleNamespace(
+        target=write_folder(folder / "target", scenes(True)),
+        background=write_folder(folder / "background", scenes(False)),
+    )
+
+
 def _train(folder, target, background):
     path = folder / "model.npz"
     assert main(["train", f"--target={target}", f"--background={background}", f"-o={path}"]) == 0
@@ -41,14 +73,16 @@ def _train(folder, target, background):
 
 
 @pytest.fixture(scope="session")
-def model_path(bags, tmp_path_factory):
-    return _train(tmp_path_factory.mktemp("model"), bags.target, bags.background)
+def model_path(training_recordings, tmp_path_factory):
+    given = training_recordings
+    return _train(tmp_path_factory.mktemp("model"), given.target, given.background)
 
 
 @pytest.fixture(scope="session")
-def opposite_model_path(bags, tmp_path_factory):
+def opposite_model_path(training_recordings, tmp_path_factory):
     """A model that flags what the usual one does not."""
-    return _train(tmp_path_factory.mktemp("opposite"), bags.background, bags.target)
+    given = training_recordings
+    return _train(tmp_path_factory.mktemp("opposite"), given.background, given.target)
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,7 @@
 from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import OpaqueFunction
 
-from k2dnmf_ros.nodes.launching import Arguments, declare, our_node
+from k2dnmf_ros.nodes.launching import DETECTOR, Arguments, declare, declare_target, our_node
 
 
 def generate_launch_description() -> LaunchDescription:
@@ -12,8 +12,9 @@ def generate_launch_description() -> LaunchDescription:
         [
             declare("model", "Model file; required unless params_file names one"),
             declare("image_topic", "The camera's Image or CompressedImage topic", "image"),
-            declare("name", "Node name", "k2dnmf_detector"),
+            declare("name", "Node name", DETECTOR),
             declare("namespace", "Node namespace"),
+            declare_target(),
             declare("control_limit", "Target if the matching degree is at least this"),
             declare("params_file", "Parameter file, such as a copy of config/detector.yaml"),
             declare("use_sim_time", "Follow /clock"),
@@ -27,6 +28,7 @@ def _actions(context: LaunchContext) -> list[Action]:
     arguments = Arguments(context)
     given = {
         "model": arguments.model(),
+        "target": arguments.text("target"),
         "control_limit": arguments.number("control_limit"),
         "use_sim_time": arguments.switch("use_sim_time"),
     }

@@ -1,19 +1,24 @@
-"""What the three launch files share."""
+"""What the launch files share."""
 
 import atexit
+import os
+import sys
 from collections.abc import Callable, Mapping
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
 
 import yaml
 from launch import LaunchContext
-from launch.actions import DeclareLaunchArgument
+from launch.actions import DeclareLaunchArgument, ExecuteProcess, Shutdown
 from launch_ros.actions import Node
 
 from k2dnmf_ros.errors import K2dnmfError, SettingError
+from k2dnmf_ros.installing import how_to_install
 
 PACKAGE = "k2dnmf_ros"
+DETECTOR = "k2dnmf_detector"
 
 
 def declare(name: str, description: str, default: str | None = "") -> DeclareLaunchArgument:
@@ -33,7 +38,12 @@ class Arguments:
 
     def path(self, name: str) -> str:
         """Return the absolute path of a file or folder that must exist, or ""."""
-        return _existing(name, self.text(name)) if self.text(name) else ""
+        if not self.text(name):
+            return ""
+        path = Path(os.path.expanduser(self.text(name))).absolute()
+        if not path.exists():
+            raise SettingError(f"{name}: there is no {path}")
+        return str(path)
 
     def model(self) -> str:
         """Return the model's path, or "" if it is left to the parameter file."""
@@ -41,11 +51,14 @@ class Arguments:
             raise SettingError("add model:=MODEL.npz, or a params_file that names the model")
         return self.path("model")
 
-    def paths(self, name: str) -> list[str]:
-        """Return one path, or several that were separated by commas, with or without brackets."""
+    def recordings(self, name: str) -> list[str]:
+        """Split `[NAME=]RECORDING,...`, with or without brackets. The trainer looks for each."""
         text = self.text(name)
-        parts = [text] if Path(text).expanduser().exists() else text.strip("[] ").split(",")
-        return [_existing(name, part.strip(" '\"")) for part in parts if part.strip()]
+        if any(os.path.exists(os.path.expanduser(each)) for each in (text, text.partition("=")[2])):
+            return [text]
+        is_bracketed = text.strip().startswith("[") and text.strip().endswith("]")
+        parts = (text.strip()[1:-1] if is_bracketed else text).split(",")
+        return [part.strip(" '\"") for part in parts if part.strip()]
 
     def number(self, name: str) -> float | None:
         """Return a number, or None if it was omitted."""
@@ -60,13 +73,6 @@ class Arguments:
         if self.text(name).lower() not in states:
             raise SettingError(f"{name} must be true or false, not {self.text(name)!r}")
         return states[self.text(name).lower()]
-
-
-def _existing(name: str, text: str) -> str:
-    path = Path(text).expanduser().absolute()
-    if not path.exists():
-        raise SettingError(f"{name}: there is no {path}")
-    return str(path)
 
 
 class _QuotingDumper(yaml.SafeDumper):
@@ -95,6 +101,28 @@ def must_succeed(what: str, *then: Any) -> Callable[[Any, LaunchContext], list[A
         return list(then)
 
     return on_exit
+
+
+def declare_target() -> DeclareLaunchArgument:
+    """Declare the detector's `target`."""
+    return declare("target", "The target to follow; by default, whichever scores highest")
+
+
+def our_program(module: str, words: list[str], *then: Any) -> ExecuteProcess:
+    """Describe a run of one of this package's modules, which must succeed."""
+    return ExecuteProcess(
+        cmd=[sys.executable, "-m", f"{PACKAGE}.nodes.{module}", *words],
+        name=module,
+        output="screen",
+        on_exit=must_succeed(f"the {module}", *then),
+    )
+
+
+def plot_of(detector: str, otherwise: str = "") -> ExecuteProcess:
+    """Describe the plot of a detector, given by its full name. Closing it ends the launch."""
+    if not find_spec("rqt_plot"):
+        raise K2dnmfError(f"rqt_plot is missing: {how_to_install('rqt_plot')}{otherwise}")
+    return our_program("plot", [detector], Shutdown(reason="the plot was closed"))
 
 
 def our_node(

@@ -13,25 +13,45 @@ import yaml
 
 pytest.importorskip("launch_ros")
 
+from support.frames import edited, raw, scenes, target_frame
 from support.recordings import numbered, write_bag
 from support.ros import TARGET
 
 ROOT = Path(__file__).parents[2]
 ROS2 = shutil.which("ros2")
 PLOT = """
-json.dump(sys.argv[1:], open("{folder}/plot.json", "w"))
-time.sleep(1)
+import json, sys, time, rclpy
+from std_msgs.msg import Bool
+
+def main():
+    node, flags = rclpy.create_node("plot"), []
+    known = [name + "/data" for name, _ in node.get_topic_names_and_types()]
+    curves = [curve for curve in sys.argv[1:] if curve in known]
+    json.dump(curves, open("{folder}/plot.json", "w"))
+    node.create_subscription(Bool, curves[-1][:-5], lambda flag: flags.append(flag.data), 10)
+    while True not in flags:
+        rclpy.spin_once(node)
 """
+"""Like rqt_plot, it keeps only the curves that its new node knows at once. A flag closes it."""
 PLAYER = """
 json.dump(sys.argv[1:], open("{folder}/play.json", "w"))
 shutil.copy(sys.argv[sys.argv.index("--qos-profile-overrides-path") + 1], "{folder}/qos.yaml")
-sys.exit(sys.argv[3].endswith("bad"))
+from support.player import play
+play()
 """
+PRINT_PARAMETERS = """
+import rclpy
+rclpy.init()
+node = rclpy.create_node("any", automatically_declare_parameters_from_overrides=True)
+print("target is", repr(node.get_parameter_or("target").value))
+sys.exit(1)
+"""
+CURVES = ("matching_degree", "control_limit", "detected")
 
 
 @pytest.fixture
 def launch(vehicle, tmp_path):
-    """Launch this checkout's nodes. Stand-ins note how the player and the plot are called."""
+    """Launch this checkout's nodes. The player and the plot are stand-ins."""
     prefix = tmp_path / "prefix"
 
     def program(path, body):
@@ -44,13 +64,14 @@ def launch(vehicle, tmp_path):
             f"lib/k2dnmf_ros/{node}_node",
             f"from k2dnmf_ros.nodes.main import {node}\nsys.exit({node}())",
         )
-    program("lib/rqt_plot/rqt_plot", PLOT.format(folder=tmp_path))
+    program("python/rqt_plot/__init__.py", "")
+    program("python/rqt_plot/main.py", PLOT.format(folder=tmp_path))
     program("bin/ros2", PLAYER.format(folder=tmp_path))
     index = prefix / "share/ament_index/resource_index/packages"
     index.mkdir(parents=True)
-    for package in ("k2dnmf_ros", "rqt_plot"):
-        (index / package).touch()
-    paths = {"PATH": prefix / "bin", "AMENT_PREFIX_PATH": prefix, "PYTHONPATH": ROOT}
+    (index / "k2dnmf_ros").touch()
+    python = f"{prefix / 'python'}:{ROOT}:{ROOT / 'test'}"
+    paths = {"PATH": prefix / "bin", "AMENT_PREFIX_PATH": prefix, "PYTHONPATH": python}
     env = os.environ | {
         name: f"{path}:{os.environ.get(name, '')}".rstrip(":") for name, path in paths.items()
     }
@@ -63,6 +84,7 @@ def launch(vehicle, tmp_path):
             stdin=subprocess.DEVNULL,
         )
 
+    run.program, run.env = program, env
     return run
 
 
@@ -112,29 +134,57 @@ def test_training(launch, bags, model_path, tmp_path):
     assert output.read_bytes() == model_path.read_bytes()
 
 
+@pytest.mark.parametrize(
+    ("file", "typed", "value"),
+    [
+        ("detector", None, None),
+        ("detector", "y", "y"),
+        ("replay", "1", "1"),
+        ("train", "gate=run1,run2, red buoy=~/run3", ["gate=run1", "run2", "red buoy=~/run3"]),
+        ("train", "1={folder}/a,b", ["1={folder}/a,b"]),
+    ],
+)
+def test_a_target_reaches_the_node_as_typed(
+    launch, vehicle, bags, model_path, tmp_path, file, typed, value
+):
+    (tmp_path / "a,b").mkdir()
+    for node in ("detector", "trainer"):
+        launch.program(f"lib/k2dnmf_ros/{node}_node", PRINT_PARAMETERS)
+    target = {"target": typed.format(folder=tmp_path)} if typed else {}
+    launch(file, model=model_path, bag=bags.target, plot=False, **target).wait(30)
+    assert f"target is {value!r}".format(folder=tmp_path) in vehicle.log
+
+
+def test_the_plot_waits_for_a_live_detector(launch, vehicle, model_path, tmp_path):
+    process = launch("plot", namespace=vehicle.namespace.lstrip("/"))
+    vehicle.ros.wait_until(lambda: "Looking for" in vehicle.log, "the plot")
+    vehicle.start(model_path)
+    vehicle.start_camera()
+    vehicle.show(TARGET, lambda: process.poll() is not None)
+    assert process.returncode == 0
+    curves = json.loads((tmp_path / "plot.json").read_text())
+    assert curves == [f"{vehicle.name}/{curve}/data" for curve in CURVES]
+
+
 @pytest.mark.parametrize("plot", [True, False])
-def test_replay_plays_the_camera_alone(launch, vehicle, bags, model_path, tmp_path, plot):
-    assert (
-        launch("replay", bag=bags.target, model=model_path, playback_rate=2, plot=plot).wait(60)
-        == 0
-    )
+def test_replay_plays_the_camera_alone(launch, vehicle, model_path, tmp_path, plot):
+    bag = write_bag(tmp_path / "run", scenes(True, count=8), fps=4)
+    launch.env["RCUTILS_CONSOLE_OUTPUT_FORMAT"] = "{severity}"  # No log line can be waited for.
+    assert launch("replay", bag=bag, model=model_path, playback_rate=2, plot=plot).wait(60) == 0
     played = " ".join(json.loads((tmp_path / "play.json").read_text()))
     assert played.startswith(
-        f"bag play {bags.target} --topics /camera/image "
-        "--remap /camera/image:=/replay/camera/image --"
+        f"bag play {bag} --topics /camera/image --remap /camera/image:=/replay/camera/image --"
     )
     assert all(words in played for words in ("--rate 2.0", "--clock", "--read-ahead-queue-size 30"))
-    assert (
-        yaml.safe_load((tmp_path / "qos.yaml").read_text())["/camera/image"]["reliability"]
-        == "reliable"
-    )
-    assert "Watching /replay/camera/image" in vehicle.log
+    qos = yaml.safe_load((tmp_path / "qos.yaml").read_text())
+    assert qos["/camera/image"]["reliability"] == "reliable"
     assert (tmp_path / "plot.json").exists() == plot
 
 
-def test_replay_fails_with_its_player_or_without_one_camera(launch, vehicle, model_path, tmp_path):
-    bag = write_bag(tmp_path / "bad", {"/bow": numbered(2), "/down": numbered(2)})
+def test_replay_fails_without_one_camera_or_a_usable_frame(launch, vehicle, model_path, tmp_path):
+    damaged = edited(raw(target_frame()), encoding="32FC1")
+    bag = write_bag(tmp_path / "run", {"/bow": [damaged], "/down": numbered(2)})
     assert launch("replay", bag=bag, model=model_path).wait(30) != 0
     assert "image_topic:=/bow" in vehicle.log
-    assert launch("replay", bag=bag, model=model_path, image_topic="/bow", plot=False).wait(30) != 0
-    assert "ros2 bag play failed" in vehicle.log
+    assert launch("replay", bag=bag, model=model_path, image_topic="/bow").wait(30) != 0
+    assert "no usable frame on /replay/bow" in vehicle.log

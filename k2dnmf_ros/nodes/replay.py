@@ -1,0 +1,76 @@
+"""Play a bag once the detector and the plot listen, and fail if the detector did not get it."""
+
+import argparse
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+
+import rclpy
+from rclpy.node import Node
+from std_msgs.msg import Float64
+
+from k2dnmf_ros.errors import K2dnmfError
+from k2dnmf_ros.nodes.onlooker import PATIENCE, comes_true, run
+
+_PLOT_PATIENCE = 120.0
+"""The first start of rqt builds caches of plugins and fonts."""
+_LAST_SAMPLE = 3.0
+"""Seconds that the result of the last frame may take."""
+
+
+def await_subscriber(node: Node, topic: str, who: str, patience: float) -> None:
+    """Return once somebody listens to a topic, or give up."""
+    if not comes_true(lambda: node.count_subscribers(topic), patience):
+        raise K2dnmfError(
+            f"{who} did not subscribe to {topic} in {patience:g} s: if it is running, "
+            "check that DDS discovery works on this computer, as with `ros2 node list`"
+        )
+
+
+def play(command: Sequence[str]) -> None:
+    """Run `ros2 bag play` to its end. It exits with 0 even after it has failed."""
+    failure = ""
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
+    ) as player:
+        try:
+            for line in player.stdout or ():
+                print(line, end="", flush=True)
+                failure = failure or line.partition("Failed to play: ")[2].strip()
+            player.wait()
+        finally:
+            player.terminate()
+    if failure or player.returncode:
+        raise K2dnmfError(f"ros2 bag play failed: {failure or f'exit code {player.returncode}'}")
+
+
+def _replay(node: Node) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--plot", action="store_true", help="wait for the plot too")
+    parser.add_argument("detector", help="the detector's full name")
+    parser.add_argument("topic", help="the topic that the player publishes")
+    parser.add_argument("player", nargs=argparse.REMAINDER, help="the player's command")
+    given = parser.parse_args()
+
+    degrees: list[Float64] = []
+    node.create_subscription(Float64, f"{given.detector}/matching_degree", degrees.append, 1)
+    await_subscriber(node, given.topic, "the detector", PATIENCE)
+    if given.plot:
+        await_subscriber(node, f"{given.detector}/detected", "the plot", _PLOT_PATIENCE)
+    play(given.player)
+
+    def has_scored() -> bool:
+        rclpy.spin_once(node, timeout_sec=0)
+        return bool(degrees)
+
+    if not comes_true(has_scored, _LAST_SAMPLE):
+        raise K2dnmfError(
+            f"the bag has ended, and the detector got no usable frame on {given.topic}: "
+            "`k2dnmf inspect BAG` says what the bag holds"
+        )
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the player ends too.
+    sys.exit(run("replay", _replay))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmark.footage import Task, read_tasks
+from benchmark.footage import SAME_FOOTAGE, Task, read_tasks
 from benchmark.table import print_table
 from k2dnmf_ros.cli.terminal import reporting
 from k2dnmf_ros.comparison.compare import compare
@@ -28,12 +28,13 @@ _COLUMNS = {
 def _as_recordings(task: Task, folder: Path) -> list[Footage]:
     """Link the frames of each sequence and class into a folder, which is then one recording."""
     sides = defaultdict(list)
-    for path, sequence, is_target in zip(task.paths, task.sequences, task.is_target, strict=True):
-        link = folder / f"{'target' if is_target else 'background'}{sequence}" / path.name
+    for shot in task.shots:
+        path, is_target = shot.path, bool(shot.targets)
+        link = folder / f"{'target' if is_target else 'background'}-{shot.sequence}" / path.name
         link.parent.mkdir(parents=True, exist_ok=True)
         link.unlink(missing_ok=True)
         link.symlink_to(path.resolve())
-        sides[bool(is_target)].append(link.parent)
+        sides[is_target].append(link.parent)
     return gather_footage(sides[True], sides[False])
 
 
@@ -56,7 +57,10 @@ def main() -> None:
     parser.add_argument("output", type=Path)
     arguments = parser.parse_args()
     # Tasks that differ only in their folds are the same task here.
-    tasks = {(*task.paths, *task.is_target): task for task in read_tasks(arguments.footage)}
+    tasks = {
+        tuple((shot.path, shot.targets) for shot in task.shots): task
+        for task in read_tasks(arguments.footage, SAME_FOOTAGE)
+    }
     tables = []
     for task in tasks.values():
         folder = arguments.output / task.name

@@ -15,10 +15,11 @@ from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.camera.picture import Size
 from k2dnmf_ros.demo.bag_writer import START, write_frames
 from k2dnmf_ros.demo.pool import Pool
-from k2dnmf_ros.detection.model import Model
+from k2dnmf_ros.model.model import Model
 from k2dnmf_ros.settings import TrainingSettings
-from k2dnmf_ros.training.dataset import Dataset
-from k2dnmf_ros.training.fit import fit_model, framing_for
+from k2dnmf_ros.training.dataset import Dataset, Example
+from k2dnmf_ros.training.fit import fit_model
+from k2dnmf_ros.training.recipe import Recipe
 
 VGA, FULL_HD = (640, 480), (1920, 1080)
 
@@ -68,7 +69,10 @@ def record(
 
 def trained_model(seed: int = 0) -> Model:
     """Train a default model of full size."""
-    settings = TrainingSettings(seed=seed)
-    fitted = [framing_for(settings).fit(f) for side in (True, False) for f in _scenes(side)]
-    is_target = np.arange(len(fitted)) < len(fitted) // 2
-    return fit_model(Dataset(fitted, is_target, is_target.astype(int)), settings)
+    recipe = Recipe.of(TrainingSettings(seed=seed))
+    examples = [
+        Example(recipe.framing.fit(frame), frozenset(["target"] * side), int(side))
+        for side in (True, False)
+        for frame in _scenes(side)
+    ]
+    return fit_model(Dataset(examples, ("target",)), recipe).model

@@ -8,3 +8,7 @@ Progress = Callable[[str, float], None]
 
 def no_progress(stage: str, fraction: float) -> None:
     """Report to nobody."""
+
+
+Warn = Callable[[str], None]
+"""Takes something that the user should know, though the job goes on."""

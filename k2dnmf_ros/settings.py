@@ -160,8 +160,12 @@ class TrainingSettings(Settings):
 class TrainerInputs(Settings):
     """What the trainer node reads and writes."""
 
-    target: tuple[str, ...] = _setting((), "Recordings that show the target throughout")
-    background: tuple[str, ...] = _setting((), "Recordings that never show the target")
-    labels: str = _setting("", "CSV file with the columns recording,start,end,label")
+    target: tuple[str, ...] = _setting(
+        (), "Recordings that show a target throughout; gate=RECORDING names it"
+    )
+    background: tuple[str, ...] = _setting((), "Recordings that show no target")
+    labels: str = _setting(
+        "", "CSV file with the columns recording,start,end,label, or a YOLO data.yaml"
+    )
     topic: str = _setting("", "Image topic; needed only if a bag has several cameras")
     output: str = _setting("", "Model file to write")

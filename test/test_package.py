@@ -16,7 +16,8 @@ from k2dnmf_ros.settings import DetectorSettings, TrainerInputs, TrainingSetting
 
 ROOT = Path(__file__).parent.parent
 LAYERS = [
-    *("factorisation", "camera", "detection", "recordings", "training", "evaluation"),
+    *("factorisation", "camera", "features", "classifiers", "model", "detection"),
+    *("recordings", "training", "evaluation"),
     *("comparison", "nodes", "demo", "cli"),
 ]
 

@@ -5,9 +5,8 @@ from types import SimpleNamespace
 from typing import Any
 
 import cv2
-import numpy as np
 
-from benchmark.networks import resnet18
+from benchmark.networks import RESNET, fastest
 from benchmark.speed.timing import in_turn
 from benchmark.synthetic import FULL_HD, VGA, fields, frames
 from benchmark.table import print_table
@@ -19,8 +18,8 @@ _ENCODINGS = ("rgb8", "bgra8", "mono16", "bayer_rggb8", "yuyv", "nv21", "jpeg", 
 
 def run(scratch: Path) -> None:
     """Print the frame tables."""
-    model, resnet = Model.load(scratch / "model.npz"), resnet18()
-    skipping = resnet18(cv2.INTER_LINEAR)
+    model, resnet = Model.load(scratch / "model.npz"), fastest(RESNET)
+    skipping = fastest(RESNET)
     rows = []
     for size in ((160, 120), VGA, (1280, 720), FULL_HD, (3840, 2160)):
         images = frames(True, size, 2)
@@ -44,7 +43,6 @@ def run(scratch: Path) -> None:
         )
         rows.append([encoding, *_compared(ours, theirs)])
     print_table("From a 1080p message", ["encoding", "ours, ms", "peer, ms", "ratio"], rows)
-    _products(model)
 
 
 def _bgr(pixels: Any) -> Any:
@@ -56,19 +54,3 @@ def _bgr(pixels: Any) -> Any:
 
 def _compared(ours: float, theirs: float) -> list[str]:
     return [f"{1e3 * ours:.2f}", f"{1e3 * theirs:.1f}", f"{theirs / ours:.1f}×"]
-
-
-def _products(model: Model) -> None:
-    extractor, bases = model.extractor, model.extractor.bases
-    columns = extractor.columns(frames(True, extractor.framing.size, 1)[0])
-    (n, m), (L, p), q = columns.shape, bases.E.shape, bases.R.shape[1]
-    # Only the nonzeros of R count as work, and each squaring as one operation an entry.
-    squarings = bases.landmarks.kernel.degree.bit_length() - 1
-    work = 2 * L * (n * (m + 1) + np.count_nonzero(bases.R) + q * p) + squarings * n * L
-    square = np.random.default_rng(0).random((1024, 1024), np.float32)
-    ours, sgemm = in_turn((bases.features, [columns]), (lambda A: A @ A, [square]))
-    rate, peak = work / ours / 1e9, 2 * 1024**3 / sgemm / 1e9
-    print(
-        f"\nThe kernel and both bases: {1e3 * ours:.2f} ms, {rate:.0f} GFLOP/s, "
-        f"{rate / peak:.0%} of the {peak:.0f} GFLOP/s of a 1024×1024 sgemm"
-    )

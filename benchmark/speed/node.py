@@ -14,7 +14,7 @@ import numpy as np
 from sensor_msgs.msg import Image
 from std_msgs.msg import Bool
 
-from benchmark.networks import RESNET18, resnet18
+from benchmark.networks import RESNET, onnx_file
 from benchmark.procfs import cpu_seconds, megabytes
 from benchmark.synthetic import FULL_HD, VGA, frames
 from benchmark.table import print_table
@@ -49,9 +49,8 @@ class _Run:
 
 def run(scratch: Path) -> None:
     """Print the process table. The camera is reliable, and has the shipped profile unless said."""
-    resnet18()  # Exports the network, the first time.
     subscriber = [sys.executable, str(Path(__file__).with_name("subscriber.py"))]
-    detector = detector_command("-p", f"model:={scratch / 'model.npz'}")
+    detector = detector_command("-p", f"model:={scratch / 'model.npz'}", "-p", "freeze_timeout:=0")
     columns = []
     for size in (VGA, FULL_HD):
         bare, ours, plain, watched, unaided = map(
@@ -59,7 +58,7 @@ def run(scratch: Path) -> None:
             (
                 _Case(subscriber, size),
                 _Case(detector, size, 30),
-                _Case([*subscriber, str(RESNET18)], size),
+                _Case([*subscriber, str(onnx_file(RESNET))], size),
                 _Case(detector, size, watched=True),
                 _Case(detector, size, 30, camera_profile=False),
             ),

@@ -43,7 +43,7 @@ def _peer(network: str) -> Any:
     def on_frame(message: Any) -> None:
         if next(count) % 6 == 0:
             message.encoding = "8UC3"  # The same pixels, under a name that every cv_bridge knows.
-            image = cv2.dnn.blobFromImage(CvBridge().imgmsg_to_cv2(message), 1 / 255, (224, 224))
+            image = cv2.resize(CvBridge().imgmsg_to_cv2(message), (224, 224))[None]
             session.run(None, {"image": image})
 
     return on_frame

@@ -5,12 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmark.networks import resnet18
+from benchmark.networks import RESNET, fastest
 from benchmark.speed.timing import in_turn, k2dnmf
 from benchmark.synthetic import VGA, fields, frames, record
 from benchmark.table import print_table
 from k2dnmf_ros import Model
 from k2dnmf_ros.arrays import Array
+from k2dnmf_ros.features.columns import pixel_columns
 
 _CASES = (
     (1200, "bgr8", 24, "mcap"),
@@ -22,7 +23,7 @@ _CASES = (
 
 def run(scratch: Path) -> None:
     """Print the training table, and the paper preset's figures."""
-    resnet, output, rows = resnet18(), scratch / "trained.npz", []
+    resnet, output, rows = fastest(RESNET), scratch / "trained.npz", []
     images = {side: frames(side, VGA) for side in (True, False)}
     for samples, encoding, fps, storage in _CASES:
         target, background = (
@@ -69,8 +70,8 @@ def _paper(scratch: Path, images: list[Array]) -> None:
     bag = record(scratch / "paper", [fields(image, "bgr8") for image in images], 250, fps=4)
     seconds, peak = k2dnmf("train", "--preset=paper", "--target", bag, "-o", scratch / "paper.npz")
     model = Model.load(scratch / "paper.npz")
-    extractor, bases = model.extractor, model.extractor.bases
-    columns = extractor.columns(extractor.framing.fit(images[0]))
+    framing, (bases,) = model.extractor.framing, model.extractor.all_bases
+    columns = pixel_columns(framing.recolour(framing.fit(images[0])))
     # The literal formula is a sum over the training frames, so it is timed on 25 and scaled.
     A = np.tile(columns, (25, 1))
     E = np.resize(bases.E, (len(A), bases.E.shape[1]))

@@ -9,6 +9,9 @@ from k2dnmf_ros.errors import FrameError, UnsupportedFrameError
 Size = tuple[int, int]
 """Width and height in pixels."""
 
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, as fractions of a frame."""
+
 MAX_PIXELS = 36_000_000
 MAX_SIDE = 8192
 FULL_SIZE: Size = (MAX_SIDE, MAX_SIDE)

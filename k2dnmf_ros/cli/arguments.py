@@ -102,6 +102,17 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def as_options(message: str) -> str:
+    """Spell the settings that a message names in backquotes as this command's options."""
+    for name in (*TrainerInputs.specs(), *TrainingSettings.specs()):
+        message = message.replace(f"`{name}`", _option(name))
+    return message
+
+
+def _option(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
 def given(arguments: argparse.Namespace, names: Any) -> dict[str, Any]:
     """Return those of the named settings that the user typed."""
     return {name: value for name in names if (value := getattr(arguments, name)) is not None}
@@ -113,10 +124,9 @@ def _add_footage(parser: argparse.ArgumentParser, output: str, output_help: str)
         parser.add_argument(
             f"--{name}",
             nargs="+",
-            action="extend",
+            action="append",  # A target's name holds to the end of its own list.
             default=[],
-            type=_path,
-            metavar="RECORDING",
+            metavar="[NAME=]RECORDING" if name == "target" else "RECORDING",
             help=specs[name].description,
         )
     parser.add_argument("--labels", type=_path, metavar="CSV", help=specs["labels"].description)
@@ -144,7 +154,7 @@ def _add(
             else {"type": _checked(name, spec), "metavar": "N"}
         )
         options["help"] += f" (default: {spec.default})" if spec.default else ""
-    parser.add_argument(f"--{name.replace('_', '-')}", **options)
+    parser.add_argument(_option(name), **options)
 
 
 def _checked(name: str, spec: Spec) -> Callable[[str], Any]:

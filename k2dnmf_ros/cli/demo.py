@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
+from k2dnmf_ros.classifiers.classifier import STANDARD_LIMIT
 from k2dnmf_ros.cli.terminal import reporting
 from k2dnmf_ros.demo.live import play_live
 from k2dnmf_ros.demo.pool import Pool
 from k2dnmf_ros.demo.trial import FPS, record_run, write_labels
-from k2dnmf_ros.detection.rule import STANDARD_LIMIT
 from k2dnmf_ros.errors import K2dnmfError
 from k2dnmf_ros.evaluation.documents import png
 from k2dnmf_ros.evaluation.plots import degree_over_time
@@ -18,7 +18,7 @@ from k2dnmf_ros.recordings.footage import gather_footage
 from k2dnmf_ros.recordings.labels import BACKGROUND, TARGET
 from k2dnmf_ros.settings import TrainingSettings
 from k2dnmf_ros.training.description import held_out_text
-from k2dnmf_ros.training.train import train
+from k2dnmf_ros.training.train import train_to_file
 
 _NOTICE = "This footage is synthetic: it shows that the parts work, not how well they detect."
 _TRAINING_RUNS, _TRAINING_SECONDS = ("run1", "run2"), 48
@@ -37,8 +37,10 @@ def run(arguments: Namespace) -> None:
         record_run(folder / "run3", len(_TRAINING_RUNS), seconds, progress)
         write_labels(folder / "check.csv", ["run3"], seconds)
         footage = gather_footage(labels=folder / "labels.csv")
-        model = train(footage, "", model_path, TrainingSettings(), progress, notes)
-    print(f"Trained {model_path}. Held out: {held_out_text(model.provenance.held_out)}")
+        model = train_to_file(
+            footage, "", TrainingSettings(), model_path, progress, notes.append
+        ).model
+    print(f"Trained {model_path}. Held out: {held_out_text(model.provenance.held_out[0])}")
 
     print(f"Playing the unseen run3 at {FPS} fps into the detector node...", flush=True)
     times, degrees, detected = play_live(folder / "run3", model_path, _announce)

@@ -4,9 +4,9 @@ from argparse import Namespace
 from pathlib import Path
 
 from k2dnmf_ros.cli.terminal import reporting
-from k2dnmf_ros.detection.model import Model
 from k2dnmf_ros.errors import K2dnmfError, OutputError, RecordingError, explain
 from k2dnmf_ros.files import write_atomically
+from k2dnmf_ros.model.model import Model
 from k2dnmf_ros.outputs import all_or_none, check_outputs
 from k2dnmf_ros.recordings.bags.bag import is_bag
 from k2dnmf_ros.recordings.opening import open_every_camera

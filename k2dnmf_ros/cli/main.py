@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from k2dnmf_ros.cli.arguments import parse_arguments
+from k2dnmf_ros.cli.arguments import as_options, parse_arguments
 from k2dnmf_ros.errors import K2dnmfError, explain
 from k2dnmf_ros.process import tune_process
 
@@ -21,7 +21,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         return 141
     except (K2dnmfError, OSError, ModuleNotFoundError) as error:
-        print(f"k2dnmf: error: {explain(error)}", file=sys.stderr)
+        print(f"k2dnmf: error: {as_options(explain(error))}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("k2dnmf: interrupted", file=sys.stderr)

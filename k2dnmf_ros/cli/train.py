@@ -7,7 +7,7 @@ from k2dnmf_ros.cli.terminal import reporting
 from k2dnmf_ros.recordings.footage import gather_footage
 from k2dnmf_ros.settings import TrainingSettings
 from k2dnmf_ros.training.description import describe
-from k2dnmf_ros.training.train import train
+from k2dnmf_ros.training.train import train_to_file
 
 
 def run(arguments: Namespace) -> None:
@@ -15,5 +15,7 @@ def run(arguments: Namespace) -> None:
     settings = TrainingSettings(**given(arguments, TrainingSettings.specs()))
     footage = gather_footage(arguments.target, arguments.background, arguments.labels)
     with reporting() as (progress, notes):
-        model = train(footage, arguments.topic, arguments.output, settings, progress, notes)
-    print(f"Wrote {arguments.output}", *describe(model), sep="\n")
+        fit = train_to_file(
+            footage, arguments.topic, settings, arguments.output, progress, notes.append
+        )
+    print(f"Wrote {arguments.output}", *describe(fit.model), sep="\n")

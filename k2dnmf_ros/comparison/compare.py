@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from k2dnmf_ros.comparison.methods import METHODS, PAPER_SETTINGS
+from k2dnmf_ros.comparison.methods import METHODS, PAPER
 from k2dnmf_ros.comparison.plots import against_size, degrees_by_method
 from k2dnmf_ros.comparison.protocol import (
     INTERFERENCE,
@@ -26,10 +26,11 @@ from k2dnmf_ros.outputs import all_or_none, check_outputs
 from k2dnmf_ros.progress import Progress
 from k2dnmf_ros.recordings.footage import Footage
 from k2dnmf_ros.settings import TrainingSettings
-from k2dnmf_ros.training.dataset import Dataset, read_dataset
-from k2dnmf_ros.training.fit import framing_for
+from k2dnmf_ros.training.dataset import Dataset
+from k2dnmf_ros.training.reading import read_dataset
 
-_PAPERS_FRAMES = 1200
+_MOST_FRAMES = 2400
+"""The paper's 1200 target frames, and as many of background."""
 _THREADS = 2
 
 
@@ -43,12 +44,14 @@ def compare(
     progress: Progress,
     notes: list[str],
 ) -> list[Row]:
-    """Run the paper's protocol. Each target recording is one type of target."""
+    """Run the paper's protocol. Each target recording is one type of target, whatever its name."""
     columns, inputs = [each.name for each in fields(Row)], [each.path for each in footage]
     outputs = [(folder / "results.csv", table_kind(columns)), (folder / "report.html", REPORT)]
     check_outputs(outputs, inputs)
-    framing = replace(framing_for(PAPER_SETTINGS), crop=settings.crop, grey=False)
-    dataset = read_dataset(footage, topic, settings.rate, framing, progress, notes, _PAPERS_FRAMES)
+    framing = replace(PAPER.framing, crop=settings.crop, grey=False)
+    dataset = read_dataset(
+        footage, topic, settings.rate, framing, progress, notes.append, _MOST_FRAMES
+    )
     dataset = usable(dataset, notes)
     trials = plan(dataset, sizes, repeats, settings.seed)
     if (largest := max(trial.size for trial in trials)) < max(sizes):

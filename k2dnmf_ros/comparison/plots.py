@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from k2dnmf_ros.classifiers.classifier import STANDARD_LIMIT
 from k2dnmf_ros.comparison.methods import METHODS
 from k2dnmf_ros.comparison.results import Outcome, Row
-from k2dnmf_ros.detection.rule import STANDARD_LIMIT
 from k2dnmf_ros.evaluation.plots import BLUE, GREEN, RED
 
 _MARKERS = "osv^D*P"

@@ -1,14 +1,15 @@
 """Which frames train and which test: the paper's random split, and held-out stretches of time."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.errors import TrainingError
+from k2dnmf_ros.recordings.labels import TARGET
 from k2dnmf_ros.training.dataset import Dataset
-from k2dnmf_ros.training.figures import PARTS, time_parts
+from k2dnmf_ros.training.folds import FOLDS
 
 RANDOM, TIME = "random", "held-out time"
 TARGET_SETS, INTERFERENCE = ("targets 1", "targets 2"), "with interference"
@@ -45,13 +46,17 @@ def usable(dataset: Dataset, notes: list[str]) -> Dataset:
             f"with fewer than {FEWEST_PER_TYPE} background samples there is no interference set "
             "and no false-alarm rate, and saying yes to everything scores 100%"
         )
-    return dataset.subset(np.flatnonzero(keep))
+    kept = dataset.subset(np.flatnonzero(keep)).examples
+    unnamed = [
+        replace(each, targets=frozenset([TARGET] if each.targets else []), boxes=None)
+        for each in kept
+    ]
+    return Dataset(unnamed, (TARGET,), dataset.sources)
 
 
 def plan(dataset: Dataset, sizes: Sequence[int], repeats: int, seed: int) -> list[Trial]:
     """Lay out every trial, with the sizes scaled down to what the footage can supply."""
     types, rng = _types(dataset), np.random.default_rng(seed)
-    parts = time_parts(dataset.recordings, dataset.is_target)
     trials = []
     for split in (RANDOM, TIME):
         # The paper trains on at most 1000 of its 1200 frames.
@@ -62,9 +67,9 @@ def plan(dataset: Dataset, sizes: Sequence[int], repeats: int, seed: int) -> lis
             for each in types
         ]
         scale = min(1, sum(balanced(supplies, sum(supplies))) / max(sizes))
-        for size in sorted({max(round(size * scale), PARTS, len(types)) for size in sizes}):
+        for size in sorted({max(round(size * scale), FOLDS, len(types)) for size in sizes}):
             for repeat in range(repeats):
-                held = parts == repeat % PARTS if split == TIME else None
+                held = dataset.folds == repeat % FOLDS if split == TIME else None
                 training, tests = _draw(dataset, types, balanced(supplies, size), held, rng)
                 trials.append(Trial(split, size, repeat, training, tests))
     return trials

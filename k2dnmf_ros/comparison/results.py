@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from k2dnmf_ros.arrays import Array
+from k2dnmf_ros.classifiers.classifier import STANDARD_LIMIT
 from k2dnmf_ros.comparison.methods import DEFAULT
 from k2dnmf_ros.comparison.protocol import INTERFERENCE, Trial
-from k2dnmf_ros.detection.rule import STANDARD_LIMIT
-from k2dnmf_ros.training.figures import auc, share
+from k2dnmf_ros.training.metrics import auc, share
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ import numpy as np
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.factorisation.bases import second_moments
 from k2dnmf_ros.factorisation.update import factorise
-from k2dnmf_ros.training.pools import free_pools
-from k2dnmf_ros.training.presets import PRESETS
+from k2dnmf_ros.training.bases.pools import free_pools
+from k2dnmf_ros.training.recipe import PRESETS
 
 _VARIANCE_KEPT = 0.9
 
@@ -45,7 +45,7 @@ def rc2dpca(frames: Sequence[Array], iterations: int, rng: np.random.Generator) 
 
 def nmf_2d(frames: Sequence[Array], iterations: int, rng: np.random.Generator) -> TwoSided:
     """2DNMF: K2DNMF's two factorisations with no kernel, on the pixels themselves."""
-    (m, n), paper = frames[0].shape, PRESETS["paper"]
+    (m, n), paper = frames[0].shape, PRESETS["paper"].ranks
     G = second_moments(_pixels(frame).T for frame in frames)
     U = factorise(free_pools(m, min(paper.column_rank, m), rng), G, None, iterations)
     S = second_moments(U.T @ _pixels(frame) for frame in frames)

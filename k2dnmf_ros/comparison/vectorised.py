@@ -9,8 +9,8 @@ import numpy as np
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.camera.shrink import shrink
 from k2dnmf_ros.factorisation.bases import Landmarks, column_basis
+from k2dnmf_ros.factorisation.clustering import cluster, cluster_start
 from k2dnmf_ros.factorisation.kernel import Kernel
-from k2dnmf_ros.factorisation.landmarks import cluster, cluster_start
 
 SIZE = (80, 60)
 """PNMF's cost grows with the pixel count: at 320x240 one fit would take minutes."""

@@ -4,7 +4,7 @@ import math
 
 from k2dnmf_ros.camera.picture import Picture
 from k2dnmf_ros.detection.detector import FROZEN, TOO_SLOW
-from k2dnmf_ros.detection.model import Model
+from k2dnmf_ros.model.model import Model
 
 _ASPECT_TOLERANCE = 0.1
 

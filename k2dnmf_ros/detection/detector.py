@@ -12,8 +12,9 @@ from k2dnmf_ros.camera.pace import Pace
 from k2dnmf_ros.camera.picture import Picture, Size
 from k2dnmf_ros.camera.sampler import Sampler
 from k2dnmf_ros.detection.flag import Flag
-from k2dnmf_ros.detection.model import Model, Verdict
 from k2dnmf_ros.errors import FrameError
+from k2dnmf_ros.model.model import Model
+from k2dnmf_ros.model.prediction import Prediction
 from k2dnmf_ros.settings import DetectorSettings
 
 FROZEN, TOO_SLOW = "frozen", "too slow"
@@ -26,7 +27,7 @@ class Sample:
     picture: Picture
     frame: Array
     """The picture as the model sees it."""
-    verdict: Verdict
+    prediction: Prediction
     detected: bool
     blindness: str = ""
     """"black", "white", "flat", FROZEN or TOO_SLOW if the sample vouches for nothing."""
@@ -34,7 +35,7 @@ class Sample:
     @property
     def degree(self) -> float:
         """The matching degree. A frozen picture says nothing of the present, so it has none."""
-        return 0.0 if self.blindness == FROZEN else self.verdict.degree
+        return 0.0 if self.blindness == FROZEN else self.prediction.best.matching_degree
 
 
 class Detector:
@@ -99,20 +100,22 @@ class Detector:
             self.pace.see(now, settings.frame_timeout, 1 / settings.rate)
             return None
         try:
-            picture, frame, verdict = self._judge(decode)
+            picture, frame, prediction = self._predict(decode)
         except Exception:
             self.sampler.reopen()
             raise
         self.pace.see(now, settings.frame_timeout, 1 / settings.rate)
         self._last_sample = now
-        if not verdict.blank:
+        if not prediction.blank:
             self._freshness.see(frame, now)
-        return self._conclude(picture, frame, verdict, verdict.blank or self._stream_fault(now))
+        return self._conclude(
+            picture, frame, prediction, prediction.blank or self._stream_fault(now)
+        )
 
     def score(self, decode: Callable[[Size], Picture]) -> Sample:
         """Take a still picture, which has no time, as a sample. Raises FrameError."""
-        picture, frame, verdict = self._judge(decode)
-        return self._conclude(picture, frame, verdict, verdict.blank)
+        picture, frame, prediction = self._predict(decode)
+        return self._conclude(picture, frame, prediction, prediction.blank)
 
     def _needs_sample(self, now: float) -> bool:
         """Whether the last sample would expire before the next frame, as when stamps crawl."""
@@ -120,28 +123,30 @@ class Detector:
         next_frame = now + max(1.5 * self.pace.usual_gap(now, timeout), timeout / 10)
         return next_frame - self._last_sample > timeout + 1 / self.settings.rate
 
-    def _judge(self, decode: Callable[[Size], Picture]) -> tuple[Picture, Array, Verdict]:
+    def _predict(self, decode: Callable[[Size], Picture]) -> tuple[Picture, Array, Prediction]:
         framing = self.model.extractor.framing
         picture = self._depth.settle(decode(framing.needed))
         frame = framing.fit(picture.pixels)
-        verdict = self.model.judge(frame)
-        if not math.isfinite(verdict.degree):
+        prediction = self.model.predict(frame, picture.size)
+        if not math.isfinite(prediction.best.matching_degree):
             raise FrameError("the model gives no degree for this frame: train it again")
-        return picture, frame, verdict
+        return picture, frame, prediction
 
     def _stream_fault(self, now: float) -> str:
         if self._freshness.is_frozen(now, self.settings.freeze_timeout):
             return FROZEN
         return TOO_SLOW if self.pace.is_too_slow else ""
 
-    def _conclude(self, picture: Picture, frame: Array, verdict: Verdict, blindness: str) -> Sample:
+    def _conclude(
+        self, picture: Picture, frame: Array, prediction: Prediction, blindness: str
+    ) -> Sample:
         self.blindness = blindness
         if blindness:
             self._go_blind()
         else:
             self.can_see = True
-            self.flag.update(verdict.degree, self.settings)
-        return Sample(picture, frame, verdict, self.flag.is_up, blindness)
+            self.flag.update(prediction.best.matching_degree, self.settings)
+        return Sample(picture, frame, prediction, self.flag.is_up, blindness)
 
     def _go_blind(self) -> None:
         self.can_see = False

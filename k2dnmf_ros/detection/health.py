@@ -8,10 +8,10 @@ from enum import IntEnum
 from k2dnmf_ros.camera.blankness import is_grey
 from k2dnmf_ros.detection.advice import camera_mismatches, explain_blindness, explain_lag
 from k2dnmf_ros.detection.detector import TOO_SLOW, Detector, Sample
+from k2dnmf_ros.detection.new_water import NEW_WATER, NewWater
 
 _WINDOW = 5.0
 """Seconds over which rates are measured, and for which a damaged frame is mentioned."""
-_STRANGE_FOR = 5.0
 
 
 class Level(IntEnum):
@@ -68,7 +68,8 @@ class Health:
         self._detector = detector
         self._input, self._output = _Meter(), _Meter()
         self.last_frame = self._last_bad_frame = self._last_sample = -math.inf
-        self._streaming_since = self._familiar_at = -math.inf
+        self._streaming_since = -math.inf
+        self._water, self._water_model = NewWater(), detector.model
         self._sample: Sample | None = None
         self._stamp = 0
         self._durations: deque[float] = deque(maxlen=20)
@@ -78,7 +79,7 @@ class Health:
     def saw_frame(self, now: float) -> None:
         """Count a message, sampled or not."""
         if now - self.last_frame > max(_WINDOW, self._detector.settings.frame_timeout):
-            self._streaming_since = self._familiar_at = now
+            self._streaming_since, self._water = now, NewWater()
         self.last_frame = now
         self._input.tick(now)
 
@@ -94,8 +95,10 @@ class Health:
         self._sample = replace(sample, picture=replace(sample.picture, pixels=sample.frame))
         self._output.tick(now)
         self._durations.append(duration)
-        if not sample.verdict.is_strange:
-            self._familiar_at = now
+        if self._water_model is not self._detector.model:
+            self._water, self._water_model = NewWater(), self._detector.model
+        if not sample.blindness:
+            self._water.see(sample.prediction.is_novel, now)
 
     def report(self, now: float, link: Link) -> Report:
         """Sum up. The detector is blind at ERROR, and may be misled at WARN."""
@@ -149,11 +152,8 @@ class Health:
         if self._sample:
             grey = is_grey(self._sample.frame)
             warnings += camera_mismatches(detector.model, self._sample.picture, grey)
-        if self._last_sample - self._familiar_at > _STRANGE_FOR:
-            warnings.append(
-                "The scene is unlike all training footage, so 'no target' means little: "
-                "train with footage from here"
-            )
+        if self._water.is_new:
+            warnings.append(f"New water: {NEW_WATER}")
         return warnings
 
     def _input_rate(self, now: float) -> float:

@@ -6,13 +6,13 @@ from dataclasses import asdict
 from pathlib import Path
 
 from k2dnmf_ros.arrays import Array
-from k2dnmf_ros.detection.model import Model
 from k2dnmf_ros.errors import RecordingError
 from k2dnmf_ros.evaluation.documents import REPORT, table_kind, write_csv, write_page
 from k2dnmf_ros.evaluation.plots import degree_over_time, roc_curves
 from k2dnmf_ros.evaluation.scoring import MISTAKES_SHOWN, Mistake, Scores, badness, score_footage
 from k2dnmf_ros.evaluation.summary import Summary, colour_baseline, labelled_degrees, summarise
 from k2dnmf_ros.files import write_atomically
+from k2dnmf_ros.model.model import Model
 from k2dnmf_ros.outputs import Kind, all_or_none
 from k2dnmf_ros.progress import Progress
 from k2dnmf_ros.recordings.footage import Footage

@@ -11,18 +11,18 @@ from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.camera.blankness import is_grey
 from k2dnmf_ros.camera.shrink import shrink
 from k2dnmf_ros.camera.timebase import MIXED
+from k2dnmf_ros.classifiers.novelty import mean_colour
 from k2dnmf_ros.detection.advice import camera_mismatches, explain_blindness, explain_lag
 from k2dnmf_ros.detection.detector import Detector, Sample
-from k2dnmf_ros.detection.model import Model
-from k2dnmf_ros.detection.provenance import fingerprint
+from k2dnmf_ros.detection.new_water import NEW_WATER, NewWater
+from k2dnmf_ros.model.model import Model
+from k2dnmf_ros.model.provenance import fingerprint
 from k2dnmf_ros.progress import Progress
 from k2dnmf_ros.recordings.footage import Footage
 from k2dnmf_ros.recordings.labels import BACKGROUND, TARGET
-from k2dnmf_ros.recordings.opening import open_recording
 from k2dnmf_ros.recordings.reading import read_through
 from k2dnmf_ros.recordings.recording import Frame, Recording, clock_text
 from k2dnmf_ros.settings import DetectorSettings
-from k2dnmf_ros.training.baseline import mean_colour
 
 MISTAKES_SHOWN = 8
 _THUMBNAIL_WIDTH = 240
@@ -115,24 +115,27 @@ def score_footage(
     detector = Detector(model, settings)
     mistakes = _Mistakes(str(footage.path), settings.control_limit)
     trained_on = set(model.provenance.fingerprints.tolist())
-    rows, seen, strange, blank, grey, lag = [], 0, 0, 0, True, 0.0
+    rows, seen, blank, grey, lag = [], 0, 0, True, 0.0
+    water, in_new_water = NewWater(), []
     blind: Counter[str] = Counter()
     is_mixed = False
     blind_from: dict[str, float] = {}
-    with open_recording(footage.path, topic) as recording:
-        footage.check_within(recording.duration)
+    with footage.open(topic) as recording:
+        annotator = footage.annotator(recording, settings.rate)
         use = partial(_sample, detector, recording)
         for frame, sample in read_through(recording, use, detector.sampler, progress, notes):
-            label = footage.label_at(frame.time)
+            annotation = annotator.at(frame)
+            label = TARGET if annotation.targets else annotation.label(TARGET)
             colour = mean_colour(sample.frame)
             rows.append(
                 (frame.time, label, sample.degree, sample.detected, not sample.blindness, colour)
             )
             mistakes.offer(frame.time, label, sample)
-            if label in (TARGET, BACKGROUND) or not footage.stretches:
+            if label in (TARGET, BACKGROUND) or not footage.rows:
                 seen += fingerprint(model.extractor.framing.recolour(sample.frame)) in trained_on
-            strange += sample.verdict.is_strange
-            blank += bool(sample.verdict.blank)
+            if not sample.blindness and water.see(sample.prediction.is_novel, frame.time):
+                in_new_water.append(frame.time)
+            blank += bool(sample.prediction.blank)
             grey = grey and is_grey(sample.frame)
             lag = max(lag, detector.lag.growth if detector.lag.has_grown else 0)
             is_mixed |= detector.sampler.timebase.trouble == MIXED
@@ -146,8 +149,8 @@ def score_footage(
             f"the model was trained on {seen} of these frames, so the figures flatter it: "
             "evaluate on another run"
         )
-    if strange > len(rows) / 2:
-        found.append(f"{strange} of {len(rows)} samples are unlike all training footage")
+    if in_new_water or water.seems_new:
+        found.append(f"at {clock_text(min(in_new_water, default=frame.time))}, {NEW_WATER}")
     found += [
         f"blind for {count} samples, the first at {clock_text(blind_from[blindness])}: "
         + explain_blindness(blindness)
@@ -157,7 +160,7 @@ def score_footage(
         found.append(f"{MIXED}, so bag time was used")
     if lag:
         found.append(explain_lag(lag))
-    notes += [f"{recording.name}: {note}" for note in found]
+    notes += [f"{recording.name}: {note}" for note in found] + annotator.warnings()
     times, labels, degrees, detected, valid, colours = map(np.array, zip(*rows, strict=True))
     return Scores(
         footage,

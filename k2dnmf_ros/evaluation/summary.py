@@ -10,7 +10,8 @@ from k2dnmf_ros.evaluation.scoring import Scores
 from k2dnmf_ros.recordings.labels import BACKGROUND, TARGET
 from k2dnmf_ros.settings import DetectorSettings
 from k2dnmf_ros.training.baseline import baseline_scores
-from k2dnmf_ros.training.figures import auc, balanced_accuracy, share, time_parts
+from k2dnmf_ros.training.folds import time_folds
+from k2dnmf_ros.training.metrics import auc, balanced_accuracy, share
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def colour_baseline(results: Sequence[Scores]) -> tuple[Array, Array] | None:
     _, is_target = labelled_degrees(results)
     recordings = np.repeat(range(len(results)), [each.is_labelled.sum() for each in results])
     colours = np.concatenate([each.colours[each.is_labelled] for each in results])
-    return baseline_scores(colours, is_target, time_parts(recordings, is_target))
+    return baseline_scores(colours, is_target, time_folds(recordings, is_target))
 
 
 def summarise(

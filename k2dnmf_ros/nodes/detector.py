@@ -16,9 +16,9 @@ from k2dnmf_ros.camera.message import decode, nanoseconds
 from k2dnmf_ros.camera.timebase import Timebase
 from k2dnmf_ros.detection.detector import Detector
 from k2dnmf_ros.detection.health import Health, Level, stamps_warning
-from k2dnmf_ros.detection.model import Model
 from k2dnmf_ros.detection.schedule import Schedule
 from k2dnmf_ros.errors import K2dnmfError, ModelError, SettingError, one_line
+from k2dnmf_ros.model.model import Model
 from k2dnmf_ros.nodes.camera_link import CameraLink
 from k2dnmf_ros.nodes.executor import executor_for
 from k2dnmf_ros.nodes.outputs import Outputs

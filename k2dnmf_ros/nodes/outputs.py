@@ -13,8 +13,8 @@ from std_msgs.msg import Bool, Float64
 
 from k2dnmf_ros.detection.detector import Sample
 from k2dnmf_ros.detection.health import Report
-from k2dnmf_ros.detection.model import Model
 from k2dnmf_ros.detection.overlay import draw_overlay
+from k2dnmf_ros.model.model import Model
 
 _DEPTH = 10
 
@@ -49,7 +49,7 @@ class Outputs:
         # While the flag only lingers, the target is not in this frame and has no position.
         is_in_view = sample.detected and sample.degree >= limit
         if is_in_view and (is_watched or self._position.get_subscription_count()):
-            position = model.locate(sample.verdict)
+            position = sample.prediction.best.position
         if position:
             point = Point(x=position[0], y=position[1])
             self._position.publish(PointStamped(header=header, point=point))

@@ -1,5 +1,6 @@
 """The trainer node: reads its parameters, trains once, and exits."""
 
+import os
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
@@ -12,7 +13,7 @@ from k2dnmf_ros.nodes.parameters import declare, given_parameters
 from k2dnmf_ros.recordings.footage import gather_footage
 from k2dnmf_ros.settings import TrainerInputs, TrainingSettings
 from k2dnmf_ros.training.description import describe
-from k2dnmf_ros.training.train import train
+from k2dnmf_ros.training.train import train_to_file
 
 
 class TrainerNode(Node):
@@ -34,19 +35,12 @@ class TrainerNode(Node):
     def train(self) -> None:
         """Train and write the model, or raise the reason why not."""
         inputs, logger = self._inputs, self.get_logger()
-        footage = gather_footage(
-            [_path(name) for name in inputs.target],
-            [_path(name) for name in inputs.background],
-            _path(inputs.labels) if inputs.labels else None,
+        footage = gather_footage(inputs.target, inputs.background, inputs.labels)
+        output = Path(os.path.expanduser(inputs.output))
+        fit = train_to_file(
+            footage, inputs.topic, self._settings, output, self._progress, logger.warning
         )
-        notes: list[str] = []
-        output = _path(inputs.output)
-        try:
-            model = train(footage, inputs.topic, output, self._settings, self._progress, notes)
-        finally:
-            for note in notes:
-                logger.warning(note)
-        for line in (f"Wrote {output}", *describe(model)):
+        for line in (f"Wrote {output}", *describe(fit.model)):
             logger.info(line)
 
     def _progress(self, stage: str, fraction: float) -> None:
@@ -57,10 +51,6 @@ class TrainerNode(Node):
             self._reported = quarter
             self.get_logger().info(f"{stage}: {fraction:.0%}")
             self._publisher.publish(Float64(data=float(fraction)))
-
-
-def _path(name: str) -> Path:
-    return Path(name).expanduser()
 
 
 def run(stop_requested: Callable[[], bool]) -> None:

@@ -5,7 +5,6 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -16,9 +15,9 @@ from k2dnmf_ros.recordings.labels.faults import Faults
 from k2dnmf_ros.recordings.labels.labels_file import label_rows
 from k2dnmf_ros.recordings.labels.loose_images import join_images, recording_key
 from k2dnmf_ros.recordings.labels.names import settle_names
-from k2dnmf_ros.recordings.labels.rows import BACKGROUND, IGNORE, TARGET, LabelRow
+from k2dnmf_ros.recordings.labels.rows import BACKGROUND, TARGET, LabelRow
 from k2dnmf_ros.recordings.labels.table import read_table
-from k2dnmf_ros.recordings.labels.timeline import Timeline, check_overlaps
+from k2dnmf_ros.recordings.labels.timeline import check_overlaps
 from k2dnmf_ros.recordings.labels.whole import Given, Listed, whole_rows
 from k2dnmf_ros.recordings.labels.yolo import Split, read_splits
 from k2dnmf_ros.recordings.opening import open_recording
@@ -74,22 +73,6 @@ class Footage:
                     f"{clock_text(duration)}{hint}",
                 )
         faults.refuse()
-
-    @property
-    def stretches(self) -> tuple[LabelRow, ...]:
-        """The rows without a box."""
-        return tuple(row for row in self.rows if not row.box)
-
-    def label_at(self, time: float) -> str:
-        """Return the one label of a time, or an empty string for unlabelled time."""
-        labels = self._timeline.at(time)
-        return (
-            IGNORE if IGNORE in labels else TARGET if TARGET in labels else min(labels, default="")
-        )
-
-    @cached_property
-    def _timeline(self) -> Timeline:
-        return Timeline(self.rows)
 
 
 def gather_footage(

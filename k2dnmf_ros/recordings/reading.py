@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from k2dnmf_ros.camera.picture import Picture, Size
 from k2dnmf_ros.camera.sampler import Sampler
+from k2dnmf_ros.camera.timebase import STUCK
 from k2dnmf_ros.errors import FrameError, RecordingError, UnsupportedFrameError
 from k2dnmf_ros.progress import Progress
 from k2dnmf_ros.recordings.recording import Frame, Recording
@@ -36,7 +37,7 @@ def read_through(
             damaged, first_damage = damaged + 1, first_damage or str(error)
             sampler.reopen()
             continue
-        stamps_failed |= not sampler.timebase.uses_stamps
+        stamps_failed |= sampler.timebase.trouble == STUCK
         if result is not None:
             used += 1
             progress(stage, min(count / max(recording.frame_count, 1), 1))

@@ -1,124 +1,106 @@
-"""The frames to train on: read in a stream, shrunk, and thinned evenly to a bounded number."""
+"""The frames to train on, as arrays."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from k2dnmf_ros.arrays import Array
-from k2dnmf_ros.camera.blankness import blankness, is_grey
-from k2dnmf_ros.camera.picture import Picture
-from k2dnmf_ros.camera.sampler import Sampler
-from k2dnmf_ros.detection.framing import Framing
-from k2dnmf_ros.detection.provenance import Source
-from k2dnmf_ros.progress import Progress
-from k2dnmf_ros.recordings.footage import Footage
-from k2dnmf_ros.recordings.labels import BACKGROUND, TARGET
-from k2dnmf_ros.recordings.opening import open_recording
-from k2dnmf_ros.recordings.reading import is_sample, read_through
-from k2dnmf_ros.recordings.recording import Frame, Recording
+from k2dnmf_ros.camera.picture import Box
+from k2dnmf_ros.model.provenance import Source
+from k2dnmf_ros.training.folds import time_folds
 
-MAX_FRAMES_PER_CLASS = 1500
+_SHORTEST_RECORDING = 8
+_CROWDING = 0.7
+
+
+@dataclass(frozen=True)
+class Example:
+    """One labelled sample."""
+
+    frame: Array
+    """Fitted to the model's framing."""
+    targets: frozenset[str]
+    """Those that it shows. All others are absent."""
+    recording: int = 0
+    time: float = 0.0
+    boxes: Mapping[str, Sequence[Box]] | None = None
+    """As fractions of the whole picture."""
+    original: str = ""
+    """A name that the copies of one image share, or empty."""
 
 
 @dataclass(frozen=True)
 class Dataset:
-    """Fitted frames; within a recording and a class, in time order."""
+    """N examples, in time order within each recording, of T targets."""
 
-    frames: list[Array]
-    is_target: Array
-    recordings: Array
-    """Which recording each frame is from."""
+    examples: Sequence[Example]
+    targets: tuple[str, ...]
     sources: tuple[Source, ...] = ()
 
+    def __len__(self) -> int:
+        return len(self.examples)
+
     def subset(self, indices: Array) -> "Dataset":
-        """Keep the frames at these indices."""
-        frames = [self.frames[index] for index in indices]
-        return Dataset(frames, self.is_target[indices], self.recordings[indices], self.sources)
+        """Keep the examples at these indices."""
+        return replace(self, examples=[self.examples[index] for index in indices])
 
+    def with_frames(self, frames: Sequence[Array]) -> "Dataset":
+        """Put these frames in place of the examples' own."""
+        pairs = zip(self.examples, frames, strict=True)
+        return replace(self, examples=[replace(each, frame=frame) for each, frame in pairs])
 
-class _Thinned:
-    """Keeps every k-th of the frames offered, doubling k whenever it holds twice the limit."""
+    @cached_property
+    def frames(self) -> list[Array]:
+        """Each example's frame."""
+        return [each.frame for each in self.examples]
 
-    def __init__(self, limit: int) -> None:
-        self._limit = limit
-        self._kept: list[tuple[int, Array]] = []
-        self._stride = 1
-        self.offered = 0
+    @cached_property
+    def labels(self) -> Array:
+        """N x T: whether each example shows each target."""
+        rows = [[name in each.targets for name in self.targets] for each in self.examples]
+        return np.array(rows, bool).reshape(len(self), len(self.targets))
 
-    def offer(self, recording: int, frame: Array) -> None:
-        if self.offered % self._stride == 0:
-            self._kept.append((recording, frame.copy()))
-        self.offered += 1
-        if len(self._kept) > 2 * self._limit:
-            self._kept, self._stride = self._kept[::2], 2 * self._stride
+    @cached_property
+    def is_target(self) -> Array:
+        """Whether each example shows any target."""
+        return np.array([bool(each.targets) for each in self.examples], bool)
 
-    def evenly(self) -> list[tuple[int, Array]]:
-        count = min(len(self._kept), self._limit)
-        return [self._kept[index * len(self._kept) // count] for index in range(count)]
+    @cached_property
+    def recordings(self) -> Array:
+        """Which recording each example is from."""
+        return np.array([each.recording for each in self.examples], int)
 
+    @cached_property
+    def copies(self) -> Array:
+        """A number that the copies of one image share, and no other examples."""
+        first: dict[str | int, int] = {}
+        names = (each.original or index for index, each in enumerate(self.examples))
+        return np.array([first.setdefault(name, len(first)) for name in names], int)
 
-def read_dataset(
-    footage: Sequence[Footage],
-    topic: str,
-    rate: float,
-    framing: Framing,
-    progress: Progress,
-    notes: list[str],
-    limit: int = MAX_FRAMES_PER_CLASS,
-) -> Dataset:
-    """Take the samples that the node would, from the stretches labelled target or background."""
-    classes = {TARGET: _Thinned(limit), BACKGROUND: _Thinned(limit)}
-    sources = []
-    for index, each in enumerate(footage):
-        counts: Counter[str] = Counter()
-        size, grey = None, True
-        with open_recording(each.path, topic) as recording:
-            each.check_within(recording.duration)
-            sampler = Sampler(rate)
-            use = partial(_labelled_picture, each, recording, sampler, framing)
-            for frame, picture in read_through(recording, use, sampler, progress, notes):
-                fitted, size = framing.fit(picture.pixels), picture.size
-                label = "blank" if blankness(fitted) else each.label_at(frame.time)
-                counts[label] += 1
-                grey = grey and is_grey(fitted)
-                if label in classes:
-                    classes[label].offer(
-                        index, framing.recolour(fitted) if framing.grey else fitted
-                    )
-        if counts["blank"]:
-            notes.append(
-                f"{recording.name}: left out {counts['blank']} black, white or flat samples"
-            )
-        if size:
-            sources.append(
-                Source(
-                    str(each.path), recording.topic, size, grey, counts[TARGET], counts[BACKGROUND]
-                )
-            )
-        elif any(stretch.label in classes for stretch in each.stretches):
-            notes.append(f"{recording.name}: no sample falls in its labelled time")
+    @cached_property
+    def folds(self) -> Array:
+        """Which fold each example is held out in."""
+        return time_folds(self.recordings, self.labels, self.copies)
 
-    for label, thinned in classes.items():
-        if thinned.offered > limit:
-            notes.append(f"using {limit} of the {thinned.offered} {label} samples, evenly spaced")
-    targets, background = classes[TARGET].evenly(), classes[BACKGROUND].evenly()
-    return Dataset(
-        [frame for _, frame in targets + background],
-        np.arange(len(targets) + len(background)) < len(targets),
-        np.array([recording for recording, _ in targets + background], int),
-        tuple(sources),
-    )
+    @cached_property
+    def weights(self) -> Array:
+        """N x T, each column summing to 1: what an example counts for in learning each target.
 
+        The two classes weigh the same. Within one, a long recording's frames weigh less each, so
+        that ten seconds from a new pool count beside an hour from the old.
+        """
+        weights = np.zeros(self.labels.shape)
+        for column, shows in zip(weights.T, self.labels.T, strict=True):
+            for side in (side for side in (shows, ~shows) if side.any()):
+                counts = np.bincount(self.recordings[side])[self.recordings[side]]
+                crowded = np.maximum(counts, _SHORTEST_RECORDING) ** -_CROWDING
+                column[side] = crowded / crowded.sum()
+        normalised: Array = weights / weights.sum(axis=0)
+        return normalised
 
-def _labelled_picture(
-    footage: Footage, recording: Recording, sampler: Sampler, framing: Framing, frame: Frame
-) -> Picture | None:
-    if is_sample(recording, sampler, frame) and footage.label_at(frame.time) in (
-        TARGET,
-        BACKGROUND,
-    ):
-        return frame.decode(framing.needed)
-    return None
+    def draw(self, count: int, rng: np.random.Generator, weights: Array | None = None) -> Array:
+        """Pick indices as evenly as their weights allow, in order and with repeats."""
+        ends = np.cumsum(self.weights.mean(axis=1) if weights is None else weights)
+        return np.searchsorted(ends / ends[-1], (np.arange(count) + rng.random()) / count)

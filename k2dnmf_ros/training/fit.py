@@ -1,8 +1,10 @@
-"""Frames to a model: factorise, describe, fit the rule, and measure it on held-out time."""
+"""A dataset to a model: factorise, classify, locate, and measure on held-out time."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import asdict, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, replace
+from itertools import chain
+from typing import Any
 
 import cv2
 import numpy as np
@@ -10,105 +12,180 @@ import numpy as np
 from k2dnmf_ros import __version__
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.camera.blankness import is_grey
-from k2dnmf_ros.detection.extractor import Extractor
-from k2dnmf_ros.detection.framing import Framing
-from k2dnmf_ros.detection.model import Model
-from k2dnmf_ros.detection.provenance import HeldOut, Provenance, fingerprint
+from k2dnmf_ros.classifiers.classifier import Classifier
+from k2dnmf_ros.classifiers.location.locator import Locator
+from k2dnmf_ros.classifiers.novelty import mean_colour
 from k2dnmf_ros.errors import TrainingError
+from k2dnmf_ros.factorisation.update import orthogonality_error
+from k2dnmf_ros.features.extractor import Extractor
+from k2dnmf_ros.model.model import Model
+from k2dnmf_ros.model.provenance import BoxMetrics, HeldOut, Provenance, fingerprint
 from k2dnmf_ros.progress import Progress, no_progress
-from k2dnmf_ros.settings import TrainingSettings
-from k2dnmf_ros.training.baseline import baseline_scores, mean_colour
-from k2dnmf_ros.training.contrast import fit_contrast
+from k2dnmf_ros.training.baseline import baseline_scores
+from k2dnmf_ros.training.bases.columns import fit_column_extractor
+from k2dnmf_ros.training.bases.tiles import fit_tile_extractor
+from k2dnmf_ros.training.classifiers.examples import Augmentation
+from k2dnmf_ros.training.classifiers.one_class import fit_ball, fit_nearest_target
+from k2dnmf_ros.training.classifiers.region import fit_region_classifier
 from k2dnmf_ros.training.dataset import Dataset
-from k2dnmf_ros.training.decoys import decoy
-from k2dnmf_ros.training.examples import Examples, Fit
-from k2dnmf_ros.training.extractor import fit_extractor, orthogonality_errors
-from k2dnmf_ros.training.figures import auc, share, time_parts
-from k2dnmf_ros.training.one_class import fit_ball, fit_familiarity
-from k2dnmf_ros.training.presets import preset_for
+from k2dnmf_ros.training.location.box import fit_box_locator
+from k2dnmf_ros.training.location.boxed import boxes_in_crop
+from k2dnmf_ros.training.location.point import fit_point_locator
+from k2dnmf_ros.training.metrics import auc, share
+from k2dnmf_ros.training.novelty import fit_scene_tests, only_background
+from k2dnmf_ros.training.recipe import Recipe
+from k2dnmf_ros.training.variants import variants
 
-_DECOYS = 128
-
-
-def framing_for(settings: TrainingSettings) -> Framing:
-    """Return the framing in which frames must be read for these settings."""
-    preset = preset_for(settings)
-    return Framing(preset.size, settings.crop, grey=not preset.on_tiles)
+_BASIS_FRAMES = 60
 
 
-def uses_background(settings: TrainingSettings) -> bool:
-    """Whether the model learns from background frames, rather than only being tested on them."""
-    return preset_for(settings).on_tiles and not settings.target_only
+@dataclass(frozen=True)
+class Fit:
+    """A model, and what training found out about its footage."""
+
+    model: Model
+    dataset: Dataset
+    held_out_degrees: Array
+    """N x T: each example's matching degrees, from a classifier fitted without its fold."""
+    only_background: list[int]
+    """The recordings of water in which no target was seen."""
 
 
-def fit_model(
-    dataset: Dataset,
-    settings: TrainingSettings,
-    progress: Progress = no_progress,
-) -> Model:
-    """Fit a model to at least three frames of each class that it learns from."""
-    rng = np.random.default_rng(settings.seed)
-    preset, is_target = preset_for(settings), dataset.is_target
-    grey = not preset.on_tiles or all(is_grey(frame) for frame in dataset.frames)
-    framing = replace(framing_for(settings), grey=grey)
-    frames = [framing.recolour(frame) for frame in dataset.frames]
-    learnt = np.flatnonzero(is_target | uses_background(settings))
-    extractor = fit_extractor([frames[index] for index in learnt], framing, preset, rng, progress)
+def fit_model(dataset: Dataset, recipe: Recipe, progress: Progress = no_progress) -> Fit:
+    """Fit to examples in which each class that is learnt from spans at least two folds."""
+    rng = np.random.default_rng(recipe.settings.seed)
+    grey = recipe.framing.grey or all(map(is_grey, dataset.frames))
+    recipe = replace(recipe, framing=replace(recipe.framing, grey=grey))
+    dataset = dataset.with_frames([recipe.framing.recolour(frame) for frame in dataset.frames])
+    learnt = dataset.subset(np.flatnonzero(dataset.is_target | recipe.uses_background))
 
-    mirrors = [cv2.flip(frame, 1) for frame in frames] if preset.on_tiles else []
-    descriptors = _describe(extractor, frames + mirrors, progress)
-    descriptors = descriptors.reshape(-1, len(frames), descriptors.shape[1])
-    examples = Examples(descriptors, is_target, time_parts(dataset.recordings, is_target))
-    progress("Calibrating on held-out time", 0)
-    if uses_background(settings):
-        decoys = [decoy(frames[index], rng) for index in rng.integers(len(frames), size=_DECOYS)]
-        fit = fit_contrast(examples, rng, _describe(extractor, decoys, no_progress))
-    else:
-        fit = fit_familiarity(examples, rng) if preset.on_tiles else fit_ball(examples)
-    if settings.false_alarm_rate:
-        fit = _meet_false_alarm_rate(fit, is_target, settings.false_alarm_rate)
-
-    colours = np.array([mean_colour(frame) for frame in frames])
-    baseline = baseline_scores(colours, is_target, examples.parts)
-    held_out = HeldOut(
-        target_samples=int(is_target.sum()),
-        background_samples=int((~is_target).sum()),
-        hit_rate=float(fit.held_out_hits[is_target].mean()),
-        false_alarm_rate=share(fit.held_out_hits[~is_target]),
-        auc=auc(fit.held_out_scores, is_target),
-        mean_colour_auc=auc(*baseline) if baseline else None,
+    extractor = _fit_extractor(learnt, recipe, rng, progress)
+    maps = _stacked(
+        _maps(extractor, dataset.frames, len(dataset), "frames", progress), len(dataset)
     )
+    classifier, scores = _fit_classifier(dataset, maps, extractor, recipe, rng, progress)
+    if rate := recipe.settings.false_alarm_rate:
+        classifier = _at_false_alarm_rate(classifier, scores, dataset, rate)
+
+    locators: list[Locator | None] = []
+    held_out, colours = [], np.array([mean_colour(frame) for frame in dataset.frames])
+    for target, shows in enumerate(dataset.labels.T):
+        progress("Learning to locate", target / len(dataset.targets))
+        locator, boxes = _fit_locator(dataset, target, maps, extractor, recipe, rng)
+        locators.append(locator)
+        hits = scores[:, target] >= classifier.thresholds[target]
+        baseline = baseline_scores(colours, shows, dataset.folds)
+        held_out.append(
+            HeldOut(
+                target_samples=int(shows.sum()),
+                background_samples=int((~shows).sum()),
+                hit_rate=float(hits[shows].mean()),
+                false_alarm_rate=share(hits[~shows]),
+                auc=auc(scores[:, target], shows),
+                mean_colour_auc=auc(*baseline) if baseline else None,
+                boxes=boxes,
+            )
+        )
+    progress("Learning to locate", 1)
+
     provenance = Provenance(
         __version__,
-        asdict(settings),
+        asdict(recipe.settings),
         dataset.sources,
-        held_out,
-        orthogonality_errors(extractor.bases),
-        np.array([fingerprint(frames[index]) for index in learnt], np.int64),
+        tuple(held_out),
+        _orthogonality_errors(extractor),
+        np.array([fingerprint(frame) for frame in learnt.frames], np.int64),
     )
-    progress("Calibrating on held-out time", 1)
-    return Model(extractor, fit.rule, provenance)
+    scene_tests = fit_scene_tests(dataset, maps, np.arange(len(dataset)))
+    model = Model(dataset.targets, extractor, classifier, tuple(locators), scene_tests, provenance)
+    return Fit(model, dataset, classifier.degrees(scores), only_background(dataset, maps))
 
 
-def _describe(extractor: Extractor, frames: Sequence[Array], progress: Progress) -> Array:
-    length = len(extractor.describe(extractor.columns(frames[0])))
-    descriptors = np.empty((len(frames), length), np.float32)
-    for index, frame in enumerate(frames):
-        descriptors[index] = extractor.describe(extractor.columns(frame))
-        progress("Describing the frames", (index + 1) / len(frames))
-    return descriptors
+def _fit_extractor(
+    dataset: Dataset, recipe: Recipe, rng: np.random.Generator, progress: Progress
+) -> Extractor:
+    if recipe.columns == "pixels":
+        return fit_column_extractor(dataset.frames, recipe.framing, recipe.ranks, rng, progress)
+    frames = [dataset.frames[index] for index in dataset.draw(_BASIS_FRAMES, rng)]
+    frames += variants(dataset.frames, dataset.draw(_BASIS_FRAMES, rng), rng)
+    shuffled = [frames[index] for index in rng.permutation(len(frames))]
+    return fit_tile_extractor(shuffled, recipe.framing, recipe.ranks, rng, progress)
 
 
-def _meet_false_alarm_rate(fit: Fit, is_target: Array, rate: float) -> Fit:
-    background = np.sort(fit.held_out_scores[~is_target])[::-1]
-    allowed = math.floor(rate * len(background) + 1e-9)
-    if not allowed:
-        raise TrainingError(
-            f"a false-alarm rate of {rate:g} cannot be measured on {len(background)} background "
-            f"samples: give at least {math.ceil(1 / rate)}, or ask for a higher rate"
-        )
-    threshold = float(np.nextafter(background[allowed], np.inf))
-    if fit.rule.contrast is None:
-        threshold = min(threshold, -1e-6)
-    rule = replace(fit.rule, threshold=threshold)
-    return Fit(rule, fit.held_out_scores, fit.held_out_scores >= threshold)
+def _maps(
+    extractor: Extractor, frames: Iterable[Array], count: int, what: str, progress: Progress
+) -> Iterator[Array]:
+    for done, frame in enumerate(frames, 1):
+        progress(f"Describing the {what}", done / count)
+        yield extractor.transform(frame).map
+
+
+def _stacked(maps: Iterator[Array], count: int) -> Array:
+    """Stack a stream without holding it twice."""
+    first = next(maps)
+    stack = np.empty((count, *first.shape), np.float32)
+    for index, each in enumerate(chain([first], maps)):
+        stack[index] = each
+    return stack
+
+
+def _fit_classifier(
+    dataset: Dataset,
+    maps: Array,
+    extractor: Extractor,
+    recipe: Recipe,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> tuple[Classifier, Array]:
+    if recipe.classifier == "ball":
+        return fit_ball(dataset, maps)
+    if recipe.classifier == "nearest target":
+        mirrors = (cv2.flip(frame, 1) for frame in dataset.frames)
+        mirrored = _maps(extractor, mirrors, len(dataset), "variants", progress)
+        return fit_nearest_target(dataset, maps, _stacked(mirrored, len(dataset)), rng)
+    augmentation = Augmentation.of(dataset, rng)
+    frames = augmentation.frames(dataset, rng)
+    made_up = _maps(extractor, frames, len(augmentation), "variants", progress)
+    return fit_region_classifier(dataset, augmentation, chain(maps, made_up), rng, progress)
+
+
+def _fit_locator(
+    dataset: Dataset,
+    target: int,
+    maps: Array,
+    extractor: Extractor,
+    recipe: Recipe,
+    rng: np.random.Generator,
+) -> tuple[Locator | None, BoxMetrics | None]:
+    if not recipe.uses_background:
+        return None, None
+    if boxed := boxes_in_crop(dataset, target, recipe.framing):
+        return fit_box_locator(dataset, target, boxed, maps, extractor, rng)
+    return fit_point_locator(dataset, target, maps, extractor, rng), None
+
+
+def _at_false_alarm_rate(classifier: Any, scores: Array, dataset: Dataset, rate: float) -> Any:
+    """Move each threshold to just above the background score that would be one too many."""
+    thresholds = []
+    for column, shows in zip(scores.T, dataset.labels.T, strict=True):
+        background = np.sort(column[~shows].astype(float))[::-1]
+        allowed = math.floor(rate * len(background) + 1e-9)
+        if not allowed:
+            raise TrainingError(
+                f"a false-alarm rate of {rate:g} cannot be measured on {len(background)} "
+                f"background samples: give at least {math.ceil(1 / rate)}, or ask for a higher rate"
+            )
+        thresholds.append(np.nextafter(background[allowed], np.inf))
+    # The one-class scores are distances below zero, and so must their thresholds be.
+    highest = np.where(classifier.thresholds < 0, -1e-6, np.inf)
+    return replace(classifier, thresholds=np.minimum(thresholds, highest))
+
+
+def _orthogonality_errors(extractor: Extractor) -> tuple[float, float]:
+    """Measure how far each basis is from orthogonal, leaving aside the pools' scale."""
+    every = extractor.all_bases
+    unit_pools = (bases.R / (np.linalg.norm(bases.R, axis=0) + 1e-20) for bases in every)
+    return (
+        max(orthogonality_error(bases.E, bases.landmarks.K) for bases in every),
+        max(orthogonality_error(R, None) for R in unit_pools),
+    )

@@ -1,98 +1,62 @@
-"""The one training function, behind both `k2dnmf train` and the trainer node."""
+"""The one training function, behind the command, the node, the page and Python alike."""
 
-import math
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from k2dnmf_ros.detection.model import Model
-from k2dnmf_ros.detection.provenance import HeldOut
-from k2dnmf_ros.errors import TrainingError
+from k2dnmf_ros.model.model import Model
 from k2dnmf_ros.outputs import MODEL, check_outputs
-from k2dnmf_ros.progress import Progress
-from k2dnmf_ros.recordings.footage import Footage
-from k2dnmf_ros.recordings.labels import BACKGROUND, TARGET
+from k2dnmf_ros.progress import Progress, Warn
+from k2dnmf_ros.recordings.footage import Footage, target_names
+from k2dnmf_ros.recordings.labels import BACKGROUND
 from k2dnmf_ros.settings import TrainingSettings
-from k2dnmf_ros.training.dataset import Dataset, read_dataset
-from k2dnmf_ros.training.description import held_out_text
-from k2dnmf_ros.training.figures import PARTS, balanced_accuracy
-from k2dnmf_ros.training.fit import fit_model, framing_for, uses_background
-
-_FEWEST_SAMPLES = 12
-_LOWEST_AUC = 0.7
-_LOWEST_BALANCED_ACCURACY = 0.6
+from k2dnmf_ros.training.checks import check_classes, check_counts, check_held_out
+from k2dnmf_ros.training.dataset import Dataset
+from k2dnmf_ros.training.fit import Fit, fit_model
+from k2dnmf_ros.training.reading import read_dataset
+from k2dnmf_ros.training.recipe import Recipe
 
 
 def train(
     footage: Sequence[Footage],
     topic: str,
-    output: Path,
     settings: TrainingSettings,
     progress: Progress,
-    notes: list[str],
-) -> Model:
-    """Train, check and write a model. Warnings go to `notes`, even if training then fails."""
-    _check_labels(footage, settings)
+    warn: Warn,
+) -> Fit:
+    """Read the footage, and fit and check a model. Nothing is written."""
+    recipe = Recipe.of(settings)
+    has_background = any(row.label == BACKGROUND for each in footage for row in each.rows)
+    check_classes(target_names(footage), has_background, recipe)
+    dataset = read_dataset(footage, topic, settings.rate, recipe.framing, progress, warn)
+    fit = fit_checked(dataset, recipe, progress, warn)
+    if fit.only_background and recipe.uses_background:
+        names = ", ".join(str(footage[index].path) for index in fit.only_background)
+        warn(
+            f"the water of {names} appears only as background, so the model may take that water "
+            "itself for 'no target': add ten seconds of the target from there"
+        )
+    return fit
+
+
+def fit_checked(dataset: Dataset, recipe: Recipe, progress: Progress, warn: Warn) -> Fit:
+    """Fit a model, or raise TrainingError if there is too little to learn or it does not work."""
+    check_counts(dataset, recipe)
+    fit = fit_model(dataset, recipe, progress)
+    check_held_out(dataset.targets, fit.model.provenance.held_out, recipe, warn)
+    return fit
+
+
+def train_to_file(
+    footage: Sequence[Footage],
+    topic: str,
+    settings: TrainingSettings,
+    output: Path,
+    progress: Progress,
+    warn: Warn,
+) -> Fit:
+    """Train and save. An output that may not be written is refused before the slow part."""
     check_outputs([(output, MODEL)], [each.path for each in footage])
-    dataset = read_dataset(footage, topic, settings.rate, framing_for(settings), progress, notes)
-    _check_counts(dataset, settings)
-    model = fit_model(dataset, settings, progress)
-
-    held_out = model.provenance.held_out
-    if not separates(held_out, settings):
-        if uses_background(settings) and not settings.force:
-            raise TrainingError(
-                f"the classes do not separate ({held_out_text(held_out)}): check the labels, "
-                "label only stretches where the target is plain to see, and add footage; "
-                "--force (force:=true) keeps the model anyway"
-            )
-        notes.append("the classes do not separate: do not steer by this model")
-    elif (
-        held_out.auc and held_out.mean_colour_auc and held_out.mean_colour_auc > held_out.auc - 0.01
-    ):
-        notes.append(
-            "mean colour alone separates the classes as well, so the model may have learnt the "
-            "lighting: add background from the same place and light as the target"
-        )
-    model.save(output)
-    return Model.load(output)
-
-
-def separates(held_out: HeldOut, settings: TrainingSettings) -> bool:
-    """Whether the held-out figures are clearly better than chance, as far as they can tell."""
-    if held_out.auc is None or held_out.false_alarm_rate is None:
-        return True
-    targets, others = held_out.target_samples, held_out.background_samples
-    chance_spread = math.sqrt((targets + others + 1) / (12 * targets * others))
-    accuracy = balanced_accuracy(held_out.hit_rate, held_out.false_alarm_rate)
-    return held_out.auc >= max(_LOWEST_AUC, 0.5 + 3 * chance_spread) and (
-        accuracy >= _LOWEST_BALANCED_ACCURACY or settings.false_alarm_rate > 0
-    )
-
-
-def _check_labels(footage: Sequence[Footage], settings: TrainingSettings) -> None:
-    labels = {stretch.label for each in footage for stretch in each.stretches}
-    if TARGET not in labels:
-        raise TrainingError(
-            "there is no target footage: add --target RECORDING (target:=), or target rows in "
-            "a --labels file"
-        )
-    if BACKGROUND not in labels and (uses_background(settings) or settings.false_alarm_rate):
-        raise TrainingError(
-            "there is no background footage: add --background RECORDING (background:=) or "
-            "background rows that show the same water without the target"
-            + ("" if settings.false_alarm_rate else "; --target-only does without, less well")
-        )
-
-
-def _check_counts(dataset: Dataset, settings: TrainingSettings) -> None:
-    counts = {TARGET: int(dataset.is_target.sum())}
-    if uses_background(settings):
-        counts[BACKGROUND] = int((~dataset.is_target).sum())
-    fewest = min(counts.values())
-    if fewest < (PARTS if settings.force else _FEWEST_SAMPLES):
-        found = " and ".join(f"{count} {label}" for label, count in counts.items())
-        raise TrainingError(
-            f"{found} samples are too few to tell whether a model works: give at least "
-            f"{_FEWEST_SAMPLES} of each, and better a minute of each"
-            + ("; --force (force:=true) trains anyway" if fewest >= PARTS else "")
-        )
+    fit = train(footage, topic, settings, progress, warn)
+    fit.model.save(output)
+    return replace(fit, model=Model.load(output))

@@ -5,8 +5,8 @@ import pytest
 
 from k2dnmf_ros.comparison.two_sided import bdpca, nmf_2d, rc2dpca
 from k2dnmf_ros.comparison.vectorised import KERNEL, mknmf, pnmf, pnmf_factors, vectors
-from k2dnmf_ros.detection.framing import Framing
 from k2dnmf_ros.factorisation.update import objective
+from k2dnmf_ros.features.framing import Framing
 from support.frames import dataset
 
 GREY = Framing((80, 60), grey=True)

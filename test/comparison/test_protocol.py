@@ -4,15 +4,17 @@ import numpy as np
 import pytest
 
 from k2dnmf_ros.comparison.protocol import INTERFERENCE, RANDOM, TIME, plan
-from k2dnmf_ros.training.dataset import Dataset
-from k2dnmf_ros.training.figures import time_parts
+from k2dnmf_ros.training.dataset import Dataset, Example
 from support.frames import scenes
 from support.recordings import write_folder, write_video
 
 
 def footage(*counts, background=1200):
     recordings = np.repeat(range(len(counts) + 1), [*counts, background])
-    return Dataset([None] * len(recordings), recordings < len(counts), recordings)
+    return Dataset(
+        [Example(None, frozenset(["target"] * int(r < len(counts))), r) for r in recordings],
+        ("target",),
+    )
 
 
 def test_the_papers_own_footage_gives_the_papers_sizes():
@@ -25,7 +27,7 @@ def test_the_papers_own_footage_gives_the_papers_sizes():
 @pytest.mark.parametrize("counts", [(200,) * 6, (73, 313, 171), (9,), (10, 500)])
 def test_trials_are_balanced_and_never_test_what_they_train_on(counts):
     dataset = footage(*counts)
-    parts = time_parts(dataset.recordings, dataset.is_target)
+    parts = dataset.folds
     for trial in plan(dataset, [300, 600, 1000], 3, 0):
         per_type = np.bincount(dataset.recordings[trial.training])[:-1]
         assert per_type.sum() == trial.size

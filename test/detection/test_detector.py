@@ -110,13 +110,14 @@ def test_another_camera_is_warned_of(model, message, words):
     assert words in Bench(model).feed(message, 1).report().message
 
 
-def test_a_strange_scene_is_warned_of_once_it_has_lasted(model):
-    squares = (np.indices((240, 320)) // 14).sum(axis=0) % 2
-    strange = raw((squares[..., None] * [200, 20, 120]).astype(np.uint8))
-    bench = Bench(model).feed(BACKGROUND, 1)
-    assert bench.feed(strange, 2).report().level == Level.OK
-    assert "unlike all training footage" in bench.feed(strange, 4).report().message
-    assert bench.feed(BACKGROUND, 0.5).report().level == Level.OK
+def test_new_water_is_warned_of_by_the_share_of_recent_samples(model):
+    elsewhere = raw(background_frame()[..., ::-1].copy())
+    bench = Bench(model).feed(BACKGROUND, 10)
+    assert bench.feed(elsewhere, 4).report().level == Level.OK
+    bench.feed(BACKGROUND, 0.5)
+    assert "'no target' is unproven" in bench.feed(elsewhere, 5).report().message
+    assert "ten seconds of the target" in bench.feed(BACKGROUND, 2).report().message
+    assert bench.feed(BACKGROUND, 5).report().level == Level.OK
 
 
 def test_a_new_model_must_raise_the_flag_itself(model, model_path):

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from k2dnmf_ros.factorisation.bases import Bases, Landmarks, column_basis, row_moments
+from k2dnmf_ros.factorisation.clustering import cluster, cluster_start
 from k2dnmf_ros.factorisation.kernel import Kernel
-from k2dnmf_ros.factorisation.landmarks import cluster, cluster_start
 from k2dnmf_ros.factorisation.update import factorise, normalise, objective, orthogonality_error
 
 

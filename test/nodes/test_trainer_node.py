@@ -54,12 +54,12 @@ def test_failure_is_one_line_and_non_zero(vehicle, bags, tmp_path):
     assert "no background footage" in vehicle.log
 
 
-def test_an_interrupt_leaves_the_earlier_model(vehicle, bags, tmp_path):
-    (tmp_path / "m.npz").write_text("earlier")
+def test_an_interrupt_leaves_the_earlier_model(vehicle, bags, model_path, tmp_path):
+    (tmp_path / "m.npz").write_bytes(model_path.read_bytes())
     process = trainer(
         vehicle, target=bags.target, target_only="true", iterations=5000, output=tmp_path / "m.npz"
     )
     vehicle.ros.wait_until(lambda: "Learning" in vehicle.log, "training to start")
     process.send_signal(signal.SIGINT)
     assert process.wait(30) == 130
-    assert (tmp_path / "m.npz").read_text() == "earlier"
+    assert (tmp_path / "m.npz").read_bytes() == model_path.read_bytes()

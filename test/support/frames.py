@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from k2dnmf_ros.demo.pool import Pool
-from k2dnmf_ros.training.dataset import Dataset
+from k2dnmf_ros.training.dataset import Dataset, Example
 
 BAYER_ORDERS = ("rggb", "bggr", "gbrg", "grbg")
 COLOUR_ENCODINGS = (
@@ -59,9 +59,12 @@ def captioned(bgr, index):
 
 
 def dataset(framing, count=48, convert=lambda frame: frame):
-    frames = [framing.fit(convert(f)) for side in (True, False) for f in scenes(side)[:count]]
-    is_target = np.arange(2 * count) < count
-    return Dataset(frames, is_target, (~is_target).astype(int))
+    examples = [
+        Example(framing.fit(convert(frame)), frozenset(["target"] * side), int(not side))
+        for side in (True, False)
+        for frame in scenes(side)[:count]
+    ]
+    return Dataset(examples, ("target",))
 
 
 def _rows(bgr, encoding):

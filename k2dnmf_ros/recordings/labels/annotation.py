@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from k2dnmf_ros.camera.picture import Box
 from k2dnmf_ros.recordings.labels.loose_images import IMAGE_SPACING
-from k2dnmf_ros.recordings.labels.rows import BACKGROUND, IGNORE, ROUNDING, Box, LabelRow
+from k2dnmf_ros.recordings.labels.rows import BACKGROUND, IGNORE, ROUNDING, LabelRow
 from k2dnmf_ros.recordings.labels.sources import source_of
 from k2dnmf_ros.recordings.labels.timeline import Timeline
 from k2dnmf_ros.recordings.recording import Frame, clock_text

@@ -5,10 +5,11 @@ import os
 import re
 from pathlib import Path
 
+from k2dnmf_ros.camera.picture import Box
 from k2dnmf_ros.errors import LabelError
 from k2dnmf_ros.recordings.labels.faults import Faults
 from k2dnmf_ros.recordings.labels.names import clean_name, without_formula_guard
-from k2dnmf_ros.recordings.labels.rows import RESERVED, Box, LabelRow, Origin
+from k2dnmf_ros.recordings.labels.rows import RESERVED, LabelRow, Origin
 from k2dnmf_ros.recordings.labels.table import BOX_COLUMNS, Table, TableRow
 from k2dnmf_ros.recordings.labels.text import typed_path
 

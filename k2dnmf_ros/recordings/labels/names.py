@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from k2dnmf_ros.errors import LabelError
+from k2dnmf_ros.model.contents import MOST_TARGETS
 from k2dnmf_ros.recordings.labels.faults import Faults
 from k2dnmf_ros.recordings.labels.rows import RESERVED, TARGET, LabelRow
 from k2dnmf_ros.recordings.labels.slips import find_slips
 
-MOST_TARGETS = 16
 _LONGEST_NAME = 100
 _SPREADSHEET_ERROR = re.compile(r"#(NAME\?|REF!|VALUE!|DIV/0!|N/A|ERROR!)")
 

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from k2dnmf_ros.camera.picture import Box
+
 TARGET, BACKGROUND, IGNORE = "target", "background", "ignore"
 RESERVED = (BACKGROUND, IGNORE)
 
 ROUNDING = 0.0501
 """Seconds by which a time that was rounded to tenths can miss its sample."""
-
-Box = tuple[float, float, float, float]
-"""Left, top, right and bottom, as fractions of the whole frame."""
 
 
 @dataclass(frozen=True)

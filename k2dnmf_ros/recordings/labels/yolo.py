@@ -5,11 +5,12 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from k2dnmf_ros.camera.picture import Box
 from k2dnmf_ros.errors import LabelError
 from k2dnmf_ros.recordings.labels.data_yaml import HELD_OUT_SPLITS, TRAINING_SPLIT, DataYaml
 from k2dnmf_ros.recordings.labels.faults import Faults
 from k2dnmf_ros.recordings.labels.loose_images import at_image
-from k2dnmf_ros.recordings.labels.rows import BACKGROUND, IGNORE, Box, LabelRow, Origin
+from k2dnmf_ros.recordings.labels.rows import BACKGROUND, IGNORE, LabelRow, Origin
 from k2dnmf_ros.recordings.labels.sources import in_source_order, leak_warning
 from k2dnmf_ros.recordings.labels.text import read_text
 

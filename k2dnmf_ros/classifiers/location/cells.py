@@ -1,0 +1,83 @@
+"""The cells of a feature map, each described with its surroundings."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from k2dnmf_ros.arrays import Array
+from k2dnmf_ros.classifiers.location.locator import Point
+
+BIAS = 5.0
+"""A constant feature, large enough that a ridge penalty leaves its weight almost free."""
+_NEIGHBOUR_STEP = 2
+_NEIGHBOUR_DIRECTIONS = 16
+_NEIGHBOUR_WEIGHT = np.float32(0.7)
+_LOYALTY_REACH = 0.12
+
+
+@cache
+def cell_centres(rows: int, columns: int) -> Array:
+    """Return each cell's x and y, in reading order."""
+    y, x = np.indices((rows, columns)).reshape(2, -1) + 0.5
+    return np.column_stack([x / columns, y / rows]).astype(np.float32)
+
+
+def closeness(centres: Array, near: Point | None) -> Array:
+    """Return 1 for a cell at `near`, falling to 0 further off, and all 0 if there is no `near`."""
+    if near is None:
+        return np.zeros(len(centres), np.float32)
+    bump: Array = np.exp(np.square((centres - near) / _LOYALTY_REACH).sum(axis=1) / -2)
+    return bump
+
+
+def dilated(maps: Array) -> Array:
+    """Return each part's maximum over each cell and the eight around it."""
+    for axis in (1, 2):
+        source = maps.swapaxes(0, axis)
+        grown = source.copy(order="K")
+        np.maximum(grown[1:], source[:-1], out=grown[1:])
+        np.maximum(grown[:-1], source[1:], out=grown[:-1])
+        maps = grown.swapaxes(0, axis)
+    return maps
+
+
+@dataclass(frozen=True)
+class Projection:
+    """Principal components, the main one first."""
+
+    matrix: Array
+    offset: Array
+
+    def __call__(self, maps: Array) -> Array:
+        """Return N x cells x components."""
+        projected: Array = maps.reshape(len(maps), -1, maps.shape[-1]) @ self.matrix - self.offset
+        return projected
+
+
+@dataclass(frozen=True)
+class CellFeatures:
+    """A cell's own parts, the strongest around it, and those of cells further off.
+
+    The last let a hollow target, such as a gate, find its middle.
+    """
+
+    own: Projection
+    around: Projection
+
+    def __call__(self, maps: Array) -> Array:
+        """Return N x cells x F, starting with the cell's own components."""
+        own, around = self.own(maps), self.around(dilated(maps))
+        main = around[..., :_NEIGHBOUR_DIRECTIONS] * _NEIGHBOUR_WEIGHT
+        padded = np.concatenate([main, np.zeros_like(main[:, :1])], axis=1)
+        further = padded[:, _neighbours(*maps.shape[1:3])].reshape(*own.shape[:2], -1)
+        return np.concatenate([own, around, further, np.full_like(own[..., :1], BIAS)], axis=2)
+
+
+@cache
+def _neighbours(rows: int, columns: int) -> Array:
+    """Return cells x 8 indices. A neighbour off the map gets the index after the last cell."""
+    step = _NEIGHBOUR_STEP
+    index = np.pad(np.arange(rows * columns).reshape(rows, columns), step, constant_values=-1)
+    corners = [(y * step, x * step) for y in range(3) for x in range(3) if (y, x) != (1, 1)]
+    return np.column_stack([index[y : y + rows, x : x + columns].ravel() for y, x in corners])

@@ -1,0 +1,1 @@
+"""A frame to its feature matrix Y: the paper's feature extraction stage."""

@@ -1,0 +1,49 @@
+"""Removing gain, colour cast and haze from a frame."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from k2dnmf_ros.arrays import Array
+
+
+@dataclass(frozen=True)
+class Normalisation:
+    """Turns pixels into contrast.
+
+    The log makes gain and cast an offset, which goes with the mean. Haze scales what is left, by
+    a different amount in each channel, so each is divided by its own mean magnitude.
+    """
+
+    log_offset: float
+    """Keeps the noise of a dark channel, red under water, from being magnified."""
+    mixing: Array
+    """C x C: from the log of each of the camera's channels to the channels that are kept."""
+    surround: int
+    """The side of the square whose mean is subtracted, or 0 for the whole frame."""
+    floor: float
+    """Added to each magnitude, so that an empty frame stays empty."""
+    coupling: float
+    """The share of the first channel's magnitude that is added to the others'.
+
+    A scene with hardly any colour then keeps its colour noise small beside its luminance.
+    """
+    gains: Array
+    """C: the mean magnitude that each channel is brought to."""
+
+    def __call__(self, frame: Array) -> Array:
+        """Return the float32 contrast of a uint8 frame, in the frame's shape."""
+        contrast: Array = cv2.transform(cv2.LUT(frame, self._log), self.mixing)
+        if self.surround:
+            contrast -= cv2.blur(contrast, (self.surround, self.surround))
+        else:
+            contrast = cv2.subtract(contrast, cv2.mean(contrast))  # type: ignore[call-overload]
+        magnitudes = np.array(cv2.mean(np.abs(contrast))[: len(self.gains)])
+        magnitudes[1:] += self.coupling * magnitudes[0]
+        return cv2.transform(contrast, np.diag(self.gains / (magnitudes + self.floor)))
+
+    @cached_property
+    def _log(self) -> Array:
+        return np.log(np.arange(256) + self.log_offset).astype(np.float32)

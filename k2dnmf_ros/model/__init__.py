@@ -1,0 +1,1 @@
+"""An extractor with its named targets, and the file that holds them."""

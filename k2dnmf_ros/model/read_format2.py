@@ -1,0 +1,155 @@
+"""Format 2: named targets, and every constant that decides a score. `write_format2` is its twin."""
+
+import numpy as np
+
+from k2dnmf_ros.classifiers.classifier import Classifier
+from k2dnmf_ros.classifiers.distances import Prototypes, Scaler
+from k2dnmf_ros.classifiers.head import Finder, Head, RegionScaler, Verifier
+from k2dnmf_ros.classifiers.location.box import BoxLocator
+from k2dnmf_ros.classifiers.location.cells import CellFeatures, Projection
+from k2dnmf_ros.classifiers.location.locator import Locator
+from k2dnmf_ros.classifiers.location.point import PointLocator
+from k2dnmf_ros.classifiers.location.strongest_tile import StrongestTile
+from k2dnmf_ros.classifiers.novelty import SceneTest
+from k2dnmf_ros.classifiers.one_class import Ball, NearestTarget
+from k2dnmf_ros.classifiers.region import RegionClassifier
+from k2dnmf_ros.classifiers.windows import Window
+from k2dnmf_ros.features.extractor import Extractor
+from k2dnmf_ros.features.framing import Framing
+from k2dnmf_ros.features.normalisation import Normalisation
+from k2dnmf_ros.features.tiles import Scale, TileExtractor
+from k2dnmf_ros.model.archive import Entry, require
+from k2dnmf_ros.model.contents import MOST_TARGETS, Contents
+from k2dnmf_ros.model.provenance import BoxMetrics, HeldOut
+from k2dnmf_ros.model.read_common import (
+    LARGEST_SIDE,
+    read_column_extractor,
+    read_framing,
+    read_held_out,
+    read_provenance,
+    read_scale,
+    read_share,
+)
+
+
+def read_format2(root: Entry) -> Contents:
+    """Read a file of format 2. Shapes that are not checked here are tried out on a frame."""
+    targets = list(root["targets"])
+    names = tuple(target["name"].of(str) for target in targets)
+    require(0 < len(set(names)) == len(names) <= MOST_TARGETS and all(names), "bad target names")
+    extractor = _extractor(root["extractor"])
+    held_out = tuple(_held_out(target["held_out"]) for target in targets)
+    return Contents(
+        names,
+        extractor,
+        _classifier(root["classifier"], len(names)),
+        tuple(_locator(target["locator"], extractor) for target in targets),
+        tuple(map(_scene_test, root["scene_tests"])),
+        read_provenance(root["provenance"], held_out),
+    )
+
+
+def _kind(entry: Entry, *kinds: str) -> str:
+    kind = entry["kind"].of(str)
+    require(kind in kinds, f"{kind!r} is not one of {', '.join(kinds)}")
+    return kind
+
+
+def _extractor(entry: Entry) -> Extractor:
+    if _kind(entry, "tiles", "columns") == "columns":
+        return read_column_extractor(entry)
+    framing = read_framing(entry["framing"])
+    return TileExtractor(
+        framing,
+        tuple(_scale(scale, framing) for scale in entry["scales"]),
+        entry["grid"].size(LARGEST_SIDE),
+        entry["square_roots"].whole(0, 8),
+        entry["floor"].number(0),
+    )
+
+
+def _scale(entry: Entry, framing: Framing) -> Scale:
+    stored, channels = entry["normalisation"], 1 if framing.grey else 3
+    normalisation = Normalisation(
+        stored["log_offset"].positive(),
+        stored["mixing"].array(channels, channels),
+        stored["surround"].whole(0, LARGEST_SIDE),
+        stored["floor"].positive(),
+        stored["coupling"].number(0),
+        stored["gains"].array(channels),
+    )
+    return read_scale(entry, framing, entry["halvings"].whole(0, 8), normalisation)
+
+
+def _classifier(entry: Entry, T: int) -> Classifier:
+    kind = _kind(entry, "region", "nearest target", "ball")
+    thresholds = entry["thresholds"].array(T, dtype=np.float64)
+    if kind == "region":
+        heads = tuple(_head(head, T) for head in entry["heads"])
+        context, logit_weight = entry["context"].number(), entry["logit_weight"].number()
+        steepness = entry["steepness"].positive()
+        return RegionClassifier(heads, context, logit_weight, thresholds, steepness)
+    require(thresholds.max() < 0, "a distance's threshold is not below zero")
+    if kind == "ball":
+        return Ball(thresholds, entry["centres"].array(T, None))
+    prototypes = tuple(Prototypes(each.array(None, None)) for each in entry["prototypes"])
+    return NearestTarget(thresholds, _scaler(entry), prototypes)
+
+
+def _head(entry: Entry, T: int) -> Head:
+    window = Window(entry["side"].whole(0, LARGEST_SIDE), entry["stride"].whole(1, LARGEST_SIDE))
+    scaler = RegionScaler(_scaler(entry), entry["unit_length"].of(bool))
+    D = len(scaler.scaler.mean)
+    finder = Finder(
+        entry["weights"].array(T, D), entry["biases"].array(T), entry["sharpness"].positive()
+    )
+    prototypes = entry["prototypes"].array(T, None, D)
+    verifier = Verifier(
+        Prototypes(prototypes),
+        entry["own"].array(T, dtype=np.int64),
+        entry["coefficients"].array(*prototypes.shape[:2]),
+        entry["bandwidths"].array(T),
+        entry["usual_distance"].positive(),
+        entry["markdown"].number(0),
+    )
+    require(verifier.own.min() > 0 and verifier.bandwidths.min() > 0, "a verifier has no scale")
+    return Head(window, finder, scaler, verifier)
+
+
+def _scaler(entry: Entry) -> Scaler:
+    mean = entry["mean"].array(None)
+    return Scaler(mean, entry["spread"].array(len(mean)))
+
+
+def _locator(entry: Entry, extractor: Extractor) -> Locator | None:
+    if not entry:
+        return None
+    kind = _kind(entry, "point", "box", "strongest tile")
+    if not isinstance(extractor, TileExtractor):
+        raise ValueError("only tiles can locate a target")
+    if kind == "strongest tile":
+        return StrongestTile(extractor.scales[0], entry["evidence"].array(None))
+    cells = CellFeatures(_projection(entry["own"]), _projection(entry["around"]))
+    if kind == "point":
+        return PointLocator(cells, entry["weights"].array(None))
+    refinements = tuple(each.array(None, 4) for each in entry["refinements"])
+    return BoxLocator(cells, entry["votes"].array(None, 5), refinements)
+
+
+def _projection(entry: Entry) -> Projection:
+    matrix = entry["matrix"].array(None, None)
+    return Projection(matrix, entry["offset"].array(matrix.shape[1]))
+
+
+def _scene_test(entry: Entry) -> SceneTest:
+    scaler = _scaler(entry)
+    prototypes = Prototypes(entry["prototypes"].array(None, len(scaler.mean)))
+    return SceneTest(entry["vector"].of(str), scaler, prototypes, entry["radius"].number(0))
+
+
+def _held_out(entry: Entry) -> HeldOut:
+    boxes = None
+    if stored := entry["boxes"]:
+        inside, overlapping = stored["centre_in_box"].number(0, 1), stored["overlapping"]
+        boxes = BoxMetrics(stored["samples"].whole(), inside, read_share(overlapping))
+    return read_held_out(entry, boxes)

@@ -1,0 +1,1 @@
+"""Learning the column and row bases from frames: the paper's Table 1."""

@@ -1,0 +1,92 @@
+"""The region classifier, from feature maps of any kind."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from k2dnmf_ros.arrays import Array
+from k2dnmf_ros.classifiers.distances import Scaler
+from k2dnmf_ros.classifiers.head import Finder, Head, RegionScaler
+from k2dnmf_ros.classifiers.region import RegionClassifier
+from k2dnmf_ros.classifiers.windows import Window
+from k2dnmf_ros.progress import Progress, no_progress
+from k2dnmf_ros.training.classifiers.examples import Augmentation, pool_all
+from k2dnmf_ros.training.classifiers.finder import Penalty, fit_finder
+from k2dnmf_ros.training.classifiers.verifier import fit_verifier, side_by_side
+from k2dnmf_ros.training.dataset import Dataset
+from k2dnmf_ros.training.folds import FOLDS
+
+WINDOWS = (Window(2), Window(5, 2), Window(0))
+"""Small regions carry a model to another camera, and large ones gather a faint, spread target."""
+_CONTEXT = 0.3
+_PENALTY = Penalty(positive=0.01, negative=0.11)
+"""A target should be known by what is there, and not by what scenery is missing."""
+_USUAL_DISTANCE, _MARKDOWN = 0.9, 0.8
+_LOGIT_WEIGHT, _THRESHOLD, _STEEPNESS = 0.05, 0.5, 8.0
+_SCALER_WINDOWS = 6000
+
+
+def fit_region_classifier(
+    dataset: Dataset,
+    augmentation: Augmentation,
+    maps: Iterable[Array],
+    rng: np.random.Generator,
+    progress: Progress = no_progress,
+) -> tuple[RegionClassifier, Array]:
+    """Fit to the maps of the examples, then of the augmentation's frames.
+
+    Also return each example's scores (N x T) from both stages fitted without its fold.
+    """
+    pooled = pool_all(maps, len(dataset) + len(augmentation), WINDOWS, _CONTEXT)
+    labels, folds = augmentation.labels(dataset), augmentation.folds(dataset)
+    # One set of weights leaves out each fold, and the last leaves out nothing.
+    weights = augmentation.weights(dataset) * (folds != np.c_[: FOLDS + 1])[..., None]
+    heads, stages = list[Head](), []
+    for window, windows in zip(WINDOWS, pooled, strict=True):
+        progress("Learning the targets", len(heads) / len(WINDOWS))
+        head, held_out = _fit_head(window, windows, labels, weights, dataset.folds, rng)
+        heads.append(head)
+        stages.append(held_out)
+    progress("Learning the targets", 1)
+    thresholds = np.full(len(dataset.targets), _THRESHOLD)
+    classifier = RegionClassifier(tuple(heads), _CONTEXT, _LOGIT_WEIGHT, thresholds, _STEEPNESS)
+    return classifier, classifier.combine(stages)
+
+
+def _fit_head(
+    window: Window,
+    windows: Array,
+    labels: Array,
+    weights: Array,
+    folds: Array,
+    rng: np.random.Generator,
+) -> tuple[Head, tuple[Array, Array]]:
+    """Fit once for each set of weights. `folds` covers the real examples, which come first."""
+    every, T = windows.reshape(-1, windows.shape[2]), labels.shape[1]
+    scaler = Scaler.of(every[rng.integers(len(every), size=_SCALER_WINDOWS)])
+    region_scaler = RegionScaler(scaler, unit_length=True)
+    shares = np.hstack(list(weights / weights.sum(axis=1, keepdims=True)))
+    finders = fit_finder(windows, scaler, np.tile(labels, len(weights)), shares, _PENALTY)
+    all_logits, all_regions = finders.find(windows)
+
+    logits, verified = np.zeros((2, len(folds), T))
+    for fold, fold_weights in enumerate(weights):
+        columns, kept = slice(fold * T, fold * T + T), fold_weights[:, 0] > 0
+        regions = region_scaler(all_regions[:, columns])
+        verifier = side_by_side(
+            [
+                fit_verifier(
+                    regions[kept, target],
+                    labels[kept, target],
+                    2 * len(folds) * fold_weights[kept, target],
+                    rng,
+                    _USUAL_DISTANCE,
+                    _MARKDOWN,
+                )
+                for target in range(T)
+            ]
+        )
+        held = np.flatnonzero(folds == fold)
+        logits[held], verified[held] = all_logits[held, columns], verifier.verify(regions[held])
+    finder = Finder(finders.weights[-T:], finders.biases[-T:], finders.sharpness)
+    return Head(window, finder, region_scaler, verifier), (logits, verified)

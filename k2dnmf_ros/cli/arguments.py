@@ -53,6 +53,27 @@ def build_parser() -> argparse.ArgumentParser:
     inspect.add_argument("--sheet", type=_path, metavar="PNG", help="Draw time-stamped thumbnails")
     _add(inspect, "every", Spec(0.0, "Seconds between thumbnails; 0 to suit the length", (0, 3600)))
 
+    label = verb("label", "Label recordings, train and review the model in the browser")
+    label.add_argument("recordings", nargs="+", type=_path, metavar="RECORDING")
+    label.add_argument(
+        "--labels",
+        type=_path,
+        default=Path("labels.csv"),
+        metavar="CSV",
+        help="Labels file to edit or to begin (default: labels.csv)",
+    )
+    label.add_argument(
+        "--model",
+        type=_path,
+        metavar="MODEL.npz",
+        help="Model to show, and where Train writes (default: model.npz beside the labels file)",
+    )
+    label.add_argument("--topic", default="", help=TrainerInputs.specs()["topic"].description)
+    _add(label, "port", Spec(0, "Port on 127.0.0.1; 0 for any that is free", (0, 65535)), True)
+    label.add_argument("--no-browser", action="store_true", help="Only print the page's address")
+    for name, spec in TrainingSettings.specs().items():
+        _add(label, name, spec)
+
     train = verb("train", "Train a model, and measure it on held-out stretches of time")
     _add_footage(train, "MODEL.npz", "Model file to write")
     for name, spec in TrainingSettings.specs().items():

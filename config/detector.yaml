@@ -4,6 +4,8 @@
   ros__parameters:
     # Path of the model file. Give it here, or as the launch argument `model`.
     model: ""
+    # Name of the target to follow, such as "gate". Empty follows whichever scores highest.
+    target: ""
     # Samples per second.
     rate: 4.0
     # Target if the matching degree is at least this. Raise it for fewer false alarms.

@@ -45,7 +45,9 @@ class Spec:
         elif not self.choices and isinstance(value, kind):
             return value
         else:
-            wanted = " or ".join(self.choices) or ("true or false" if kind is bool else "text")
+            wanted = " or ".join(self.choices) or (
+                "true or false" if kind is bool else "quoted text"
+            )
         raise SettingError(f"{name} must be {wanted}, not {value!r}")
 
 
@@ -111,6 +113,7 @@ class DetectorSettings(Settings):
     """The detector node's parameters."""
 
     model: str = _setting("", "Path of the model file")
+    target: str = _setting("", "Name of the target to follow; empty for whichever scores highest")
     rate: float = _rate()
     control_limit: float = _setting(0.8, "Target if the matching degree is at least this", 0.001, 1)
     confirm_frames: int = _setting(2, "Samples in a row that raise the flag", 1, 1000)
@@ -127,6 +130,12 @@ class DetectorSettings(Settings):
         choices=("auto", "reliable", "best_effort"),
     )
     enabled: bool = _setting(True, "False drops the flag and the image subscription")
+
+    def __post_init__(self) -> None:
+        # ROS types a name such as 1 as a number.
+        if type(self.target) in (int, float):
+            object.__setattr__(self, "target", str(self.target))
+        super().__post_init__()
 
 
 @dataclass(frozen=True)

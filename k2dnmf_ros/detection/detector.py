@@ -1,8 +1,7 @@
-"""A stream of frames to samples and a flag. The node and `k2dnmf evaluate` both run this."""
+"""A stream of frames to samples and flags. The node and `k2dnmf evaluate` both run this."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.camera.bit_depth import DepthMemory
@@ -12,30 +11,16 @@ from k2dnmf_ros.camera.pace import Pace
 from k2dnmf_ros.camera.picture import Picture, Size
 from k2dnmf_ros.camera.sampler import Sampler
 from k2dnmf_ros.detection.flag import Flag
-from k2dnmf_ros.errors import FrameError
+from k2dnmf_ros.detection.sample import Sample, Sighting
+from k2dnmf_ros.detection.track import Track
+from k2dnmf_ros.errors import FrameError, SettingError
 from k2dnmf_ros.model.model import Model
-from k2dnmf_ros.model.prediction import Prediction
+from k2dnmf_ros.model.prediction import Detection, Prediction
 from k2dnmf_ros.settings import DetectorSettings
 
+__all__ = ["FROZEN", "TOO_SLOW", "Detector", "Sample"]
+
 FROZEN, TOO_SLOW = "frozen", "too slow"
-
-
-@dataclass(frozen=True)
-class Sample:
-    """A frame that was scored."""
-
-    picture: Picture
-    frame: Array
-    """The picture as the model sees it."""
-    prediction: Prediction
-    detected: bool
-    blindness: str = ""
-    """"black", "white", "flat", FROZEN or TOO_SLOW if the sample vouches for nothing."""
-
-    @property
-    def degree(self) -> float:
-        """The matching degree. A frozen picture says nothing of the present, so it has none."""
-        return 0.0 if self.blindness == FROZEN else self.prediction.best.matching_degree
 
 
 class Detector:
@@ -45,7 +30,8 @@ class Detector:
         self.model = model
         self.settings = settings
         self.sampler = Sampler(settings.rate)
-        self.flag = Flag()
+        self._candidates = _candidates(model, settings.target)
+        self._forget_targets()
         self.pace, self.lag = Pace(), Lag()
         self.can_see = False
         self.blindness = ""
@@ -53,10 +39,28 @@ class Detector:
         self._freshness, self._depth = Freshness(), DepthMemory()
         self._last_sample = -math.inf
 
+    @property
+    def flags(self) -> dict[str, bool]:
+        """Whether each target's flag is up."""
+        return {name: f.is_up for name, f in zip(self.model.targets, self._flags, strict=True)}
+
+    @property
+    def detected(self) -> bool:
+        """Whether the followed target's flag is up."""
+        return any(self._flags[index].is_up for index in self._candidates)
+
     def reconfigure(self, model: Model, settings: DetectorSettings) -> None:
-        """Take new settings. A flag that another model raised says nothing of this one's target."""
+        """Take new settings, or raise SettingError and change nothing."""
+        try:
+            self._candidates = _candidates(model, settings.target)
+        except SettingError as error:
+            if settings.target != self.settings.target:
+                raise
+            raise SettingError(f"{error}; empty the parameter target first") from error
         if model is not self.model:
-            self.flag.drop()
+            # A flag that another model raised says nothing of this one's targets.
+            self.model = model
+            self._forget_targets()
             self._freshness.reframe()
         if not settings.enabled:
             self._go_blind()
@@ -64,7 +68,7 @@ class Detector:
         if settings.rate != self.settings.rate:
             # The next frame is a sample, and the old period must not count against the new rate.
             self._last_sample = math.inf
-        self.model, self.settings = model, settings
+        self.settings = settings
         self.sampler.set_rate(settings.rate)
 
     def watch(self, now: float) -> None:
@@ -91,7 +95,7 @@ class Detector:
         self.watch(now)
         settings, choice = self.settings, self.sampler.choose(stamp, clock)
         if choice.went_back:
-            self.flag.drop()
+            self._forget_targets()
         if choice.went_back or not self.sampler.timebase.uses_stamps:
             self.lag.restart()
         if stamp:
@@ -114,6 +118,8 @@ class Detector:
 
     def score(self, decode: Callable[[Size], Picture]) -> Sample:
         """Take a still picture, which has no time, as a sample. Raises FrameError."""
+        # The picture before it may be from anywhere, so it says nothing of where a target is.
+        self._tracks = [Track() for _ in self._tracks]
         picture, frame, prediction = self._predict(decode)
         return self._conclude(picture, frame, prediction, prediction.blank)
 
@@ -128,7 +134,7 @@ class Detector:
         picture = self._depth.settle(decode(framing.needed))
         frame = framing.fit(picture.pixels)
         prediction = self.model.predict(frame, picture.size)
-        if not math.isfinite(prediction.best.matching_degree):
+        if not all(math.isfinite(each.matching_degree) for each in prediction.detections):
             raise FrameError("the model gives no degree for this frame: train it again")
         return picture, frame, prediction
 
@@ -140,14 +146,33 @@ class Detector:
     def _conclude(
         self, picture: Picture, frame: Array, prediction: Prediction, blindness: str
     ) -> Sample:
-        self.blindness = blindness
+        self.blindness, self.can_see = blindness, not blindness
         if blindness:
-            self._go_blind()
-        else:
-            self.can_see = True
-            self.flag.update(prediction.best.matching_degree, self.settings)
-        return Sample(picture, frame, prediction, self.flag.is_up, blindness)
+            self._forget_targets()
+        sightings = tuple(map(self._sight, prediction.detections, self._flags, self._tracks))
+        followed = max(
+            (sightings[index] for index in self._candidates),
+            key=lambda sighting: (sighting.detected, sighting.degree),
+        )
+        return Sample(picture, frame, prediction, sightings, followed, blindness)
+
+    def _sight(self, detection: Detection, flag: Flag, track: Track) -> Sighting:
+        degree = 0.0 if self.blindness == FROZEN else detection.matching_degree
+        if self.can_see:
+            flag.update(degree, self.settings)
+        is_shown = self.can_see and degree >= self.settings.control_limit
+        place = track.see(detection, is_shown=is_shown)
+        return Sighting(detection.target, degree, flag.is_up, flag.is_up and is_shown, place)
 
     def _go_blind(self) -> None:
         self.can_see = False
-        self.flag.drop()
+        self._forget_targets()
+
+    def _forget_targets(self) -> None:
+        self._flags = [Flag() for _ in self.model.targets]
+        self._tracks = [Track() for _ in self.model.targets]
+
+
+def _candidates(model: Model, target: str) -> Sequence[int]:
+    """Return the indices of the targets that may be followed, or raise SettingError."""
+    return [model.index_of(target)] if target.strip() else range(len(model.targets))

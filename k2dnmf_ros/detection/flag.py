@@ -16,7 +16,3 @@ class Flag:
         self._dissent = 0 if agrees else self._dissent + 1
         if self._dissent >= (settings.release_frames if self.is_up else settings.confirm_frames):
             self.is_up, self._dissent = not self.is_up, 0
-
-    def drop(self) -> None:
-        """Lower the flag at once and forget the samples so far."""
-        self.is_up, self._dissent = False, 0

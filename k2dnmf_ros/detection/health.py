@@ -110,7 +110,7 @@ class Health:
             return Report(Level.ERROR, f"Cannot see: {self._why_blind(now, link)}", values)
         if warnings := self._warnings(now, link):
             return Report(Level.WARN, "; ".join(warnings), values)
-        return Report(Level.OK, "Target" if detector.flag.is_up else "No target", values)
+        return Report(Level.OK, "Target" if detector.detected else "No target", values)
 
     def _why_blind(self, now: float, link: Link) -> str:
         detector = self._detector
@@ -167,7 +167,7 @@ class Health:
             "input_rate_hz": f"{self._input_rate(now):.2f}",
             "output_rate_hz": f"{self._output.rate(now, max(_WINDOW, 3 / settings.rate)):.2f}",
             "bad_frames": str(self.bad_frames),
-            "detected": str(detector.flag.is_up).lower(),
+            "detected": str(detector.detected).lower(),
             "valid": str(detector.can_see).lower(),
             "control_limit": f"{settings.control_limit:g}",
             "model": settings.model,

@@ -103,15 +103,16 @@ class DetectorNode(Node):
     def _on_parameters(self, parameters: list[Parameter]) -> SetParametersResult:
         """Take all of a change or none of it."""
         values = {parameter.name: parameter.value for parameter in parameters}
+        was_detected = self._detector.detected
         try:
             settings = self._detector.settings.changed(values)
             model = _load(settings.model) if "model" in values else self._detector.model
+            self._detector.reconfigure(model, settings)
         except K2dnmfError as error:
             self.get_logger().warning(f"Keeping the old settings: {error}")
             return SetParametersResult(successful=False, reason=str(error))
-        if self._detector.flag.is_up and model is not self._detector.model:
+        if was_detected and not self._detector.detected:
             self.outputs.lower_flag()
-        self._detector.reconfigure(model, settings)
         if not settings.enabled:
             self._link.close()
         self._schedule.reconfigured(time.monotonic(), settings.rate)

@@ -49,7 +49,7 @@ class Outputs:
         # While the flag only lingers, the target is not in this frame and has no position.
         is_in_view = sample.detected and sample.degree >= limit
         if is_in_view and (is_watched or self._position.get_subscription_count()):
-            position = sample.prediction.best.position
+            position = sample.followed.position
         if position:
             point = Point(x=position[0], y=position[1])
             self._position.publish(PointStamped(header=header, point=point))

@@ -73,7 +73,7 @@ def test_one_bad_frame_costs_neither_the_flag_nor_a_sample(model):
 def test_only_bad_frames_blind_it(model, message, words):
     bench = Bench(model).feed(TARGET, 1).feed(message, 1.1)
     assert words in bench.report().message
-    assert not bench.detector.flag.is_up
+    assert not bench.detector.detected
 
 
 def test_time_going_back_resets_the_flag(model):
@@ -123,6 +123,6 @@ def test_new_water_is_warned_of_by_the_share_of_recent_samples(model):
 def test_a_new_model_must_raise_the_flag_itself(model, model_path):
     detector = Bench(model).feed(TARGET, 1).detector
     detector.reconfigure(model, DetectorSettings(rate=8))
-    assert detector.flag.is_up
+    assert detector.detected
     detector.reconfigure(Model.load(model_path), detector.settings)
-    assert not detector.flag.is_up
+    assert not detector.detected

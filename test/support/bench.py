@@ -36,7 +36,7 @@ class Bench:
                     self.times.append(self.now)
             self.now, self.count = self.now + 1 / fps, self.count + 1
             self.detector.watch(self.now)
-            self.states.append((self.detector.can_see, self.detector.flag.is_up))
+            self.states.append((self.detector.can_see, self.detector.detected))
         return self
 
     def report(self, link=LINK):

@@ -12,7 +12,8 @@ from k2dnmf_ros.errors import SettingError
 from k2dnmf_ros.nodes.parameters import declare, given_parameters
 from k2dnmf_ros.recordings.footage import gather_footage
 from k2dnmf_ros.settings import TrainerInputs, TrainingSettings
-from k2dnmf_ros.training.description import describe
+from k2dnmf_ros.training.checks import SeparationError
+from k2dnmf_ros.training.findings import findings
 from k2dnmf_ros.training.train import train_to_file
 
 
@@ -37,10 +38,16 @@ class TrainerNode(Node):
         inputs, logger = self._inputs, self.get_logger()
         footage = gather_footage(inputs.target, inputs.background, inputs.labels)
         output = Path(os.path.expanduser(inputs.output))
-        fit = train_to_file(
-            footage, inputs.topic, self._settings, output, self._progress, logger.warning
-        )
-        for line in (f"Wrote {output}", *describe(fit.model)):
+        names = [each.path for each in footage]
+        try:
+            fit = train_to_file(
+                footage, inputs.topic, self._settings, output, self._progress, logger.warning
+            )
+        except SeparationError as error:
+            for line in findings(error.fit, names):
+                logger.info(line)
+            raise
+        for line in (f"Wrote {output}", *findings(fit, names)):
             logger.info(line)
 
     def _progress(self, stage: str, fraction: float) -> None:

@@ -13,6 +13,7 @@ from k2dnmf_ros.model.provenance import HeldOut
 from k2dnmf_ros.progress import Warn
 from k2dnmf_ros.training.dataset import Dataset
 from k2dnmf_ros.training.description import held_out_text
+from k2dnmf_ros.training.fit import Fit
 from k2dnmf_ros.training.folds import FOLDS
 from k2dnmf_ros.training.metrics import balanced_accuracy
 from k2dnmf_ros.training.recipe import Recipe
@@ -20,6 +21,14 @@ from k2dnmf_ros.training.recipe import Recipe
 _FEWEST_SAMPLES = 12
 _LOWEST_AUC = 0.7
 _LOWEST_BALANCED_ACCURACY = 0.6
+
+
+class SeparationError(TrainingError):
+    """A target does not separate. The fit is kept, since its disputes often show why."""
+
+    def __init__(self, message: str, fit: Fit) -> None:
+        super().__init__(message)
+        self.fit = fit
 
 
 def check_classes(targets: Sequence[str], has_background: bool, recipe: Recipe) -> None:
@@ -56,12 +65,10 @@ def check_counts(dataset: Dataset, recipe: Recipe) -> None:
             )
 
 
-def check_held_out(
-    targets: Sequence[str], results: Sequence[HeldOut], recipe: Recipe, warn: Warn
-) -> None:
+def check_held_out(fit: Fit, recipe: Recipe, warn: Warn) -> None:
     """Refuse, by name, the targets that do not separate from their background."""
     failures = []
-    for name, held_out in zip(targets, results, strict=True):
+    for name, held_out in zip(fit.model.targets, fit.model.provenance.held_out, strict=True):
         colour, ours = held_out.mean_colour_auc, held_out.auc
         if not separates(held_out):
             failures.append(
@@ -74,11 +81,12 @@ def check_held_out(
             )
     settings = recipe.settings
     if failures and (recipe.uses_background or settings.false_alarm_rate) and not settings.force:
-        raise TrainingError(
+        raise SeparationError(
             f"{'; '.join(failures)}: check the labels, label only stretches where the target is "
             "plain to see, and add footage"
             + ("; or allow a higher `false_alarm_rate`" if settings.false_alarm_rate else "")
-            + "; `force` keeps the model anyway"
+            + "; `force` keeps the model anyway",
+            fit,
         )
     for failure in failures:
         warn(f"{failure}: do not steer by this model")

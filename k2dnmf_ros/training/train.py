@@ -43,7 +43,7 @@ def fit_checked(dataset: Dataset, recipe: Recipe, progress: Progress, warn: Warn
     """Fit a model, or raise TrainingError if there is too little to learn or it does not work."""
     check_counts(dataset, recipe)
     fit = fit_model(dataset, recipe, progress)
-    check_held_out(dataset.targets, fit.model.provenance.held_out, recipe, warn)
+    check_held_out(fit, recipe, warn)
     return fit
 
 

@@ -29,8 +29,8 @@ def test_labels_and_every_kind_of_recording_together(k2dnmf, tmp_path):
         *("--background", ros1, "--crop", 0, 0.1, 1, 1, "-o", tmp_path / "new" / "m.npz", *QUICK),
     )
     assert result.code == 0, result.err
-    assert "of 32 target samples" in result.out.splitlines()[-1]
-    assert "of 48 background samples" in result.out.splitlines()[-1]
+    assert "of 32 target samples" in result.out
+    assert "of 48 background samples" in result.out
     assert result.err.count("bag time was used") == 1
     inspected = k2dnmf("inspect", tmp_path / "new" / "m.npz").out
     assert "crop=[0.0, 0.1, 1.0, 1.0]" in inspected

@@ -17,7 +17,7 @@ from k2dnmf_ros.settings import DetectorSettings, TrainerInputs, TrainingSetting
 ROOT = Path(__file__).parent.parent
 LAYERS = [
     *("factorisation", "camera", "features", "classifiers", "model", "detection"),
-    *("recordings", "training", "evaluation"),
+    *("recordings", "training", "reports", "evaluation"),
     *("comparison", "nodes", "demo", "cli"),
 ]
 

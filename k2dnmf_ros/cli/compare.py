@@ -6,8 +6,8 @@ from k2dnmf_ros.cli.arguments import COMPARISON_SETTINGS, given
 from k2dnmf_ros.cli.terminal import reporting
 from k2dnmf_ros.comparison.compare import compare, headline
 from k2dnmf_ros.comparison.protocol import RANDOM, TIME
-from k2dnmf_ros.evaluation.documents import figure_text
 from k2dnmf_ros.recordings.footage import gather_footage
+from k2dnmf_ros.reports.pages import figure_text
 from k2dnmf_ros.settings import TrainingSettings
 
 

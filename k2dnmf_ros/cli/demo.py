@@ -11,11 +11,11 @@ from k2dnmf_ros.demo.live import play_live
 from k2dnmf_ros.demo.pool import Pool
 from k2dnmf_ros.demo.trial import FPS, record_run, write_labels
 from k2dnmf_ros.errors import K2dnmfError
-from k2dnmf_ros.evaluation.documents import png
 from k2dnmf_ros.evaluation.plots import degree_over_time
 from k2dnmf_ros.files import write_atomically
 from k2dnmf_ros.recordings.footage import gather_footage
 from k2dnmf_ros.recordings.labels import BACKGROUND, TARGET
+from k2dnmf_ros.reports.figures import png
 from k2dnmf_ros.settings import TrainingSettings
 from k2dnmf_ros.training.description import held_out_text
 from k2dnmf_ros.training.train import train_to_file

@@ -4,11 +4,11 @@ from argparse import Namespace
 
 from k2dnmf_ros.cli.arguments import FLAG_SETTINGS, given
 from k2dnmf_ros.cli.terminal import reporting
-from k2dnmf_ros.evaluation.documents import figure_text
 from k2dnmf_ros.evaluation.evaluate import evaluate
 from k2dnmf_ros.evaluation.params_file import read_params_file
 from k2dnmf_ros.model.model import Model
 from k2dnmf_ros.recordings.footage import gather_footage
+from k2dnmf_ros.reports.pages import figure_text
 from k2dnmf_ros.settings import DetectorSettings
 
 

@@ -21,10 +21,11 @@ from k2dnmf_ros.comparison.protocol import (
     usable,
 )
 from k2dnmf_ros.comparison.results import Outcome, Row, tabulate
-from k2dnmf_ros.evaluation.documents import REPORT, table_kind, write_csv, write_page
 from k2dnmf_ros.outputs import all_or_none, check_outputs
 from k2dnmf_ros.progress import Progress
 from k2dnmf_ros.recordings.footage import Footage
+from k2dnmf_ros.reports.pages import REPORT, write_page
+from k2dnmf_ros.reports.tables import table_kind, write_csv
 from k2dnmf_ros.settings import TrainingSettings
 from k2dnmf_ros.training.dataset import Dataset
 from k2dnmf_ros.training.reading import read_dataset

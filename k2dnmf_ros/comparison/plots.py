@@ -9,7 +9,7 @@ from matplotlib.ticker import PercentFormatter
 from k2dnmf_ros.classifiers.classifier import STANDARD_LIMIT
 from k2dnmf_ros.comparison.methods import METHODS
 from k2dnmf_ros.comparison.results import Outcome, Row
-from k2dnmf_ros.evaluation.plots import BLUE, GREEN, RED
+from k2dnmf_ros.reports.figures import BLUE, GREEN, RED
 
 _MARKERS = "osv^D*P"
 

@@ -10,9 +10,9 @@ from rosbags.rosbag2 import StoragePlugin, Writer
 
 from k2dnmf_ros.demo.bag_writer import write_frames
 from k2dnmf_ros.demo.pool import SCENE_SECONDS, Pool
-from k2dnmf_ros.evaluation.documents import write_csv
 from k2dnmf_ros.progress import Progress
 from k2dnmf_ros.recordings.labels import BACKGROUND, TARGET
+from k2dnmf_ros.reports.tables import write_csv
 
 FPS = 24
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.errors import RecordingError
-from k2dnmf_ros.evaluation.documents import REPORT, table_kind, write_csv, write_page
 from k2dnmf_ros.evaluation.plots import degree_over_time, roc_curves
 from k2dnmf_ros.evaluation.scoring import MISTAKES_SHOWN, Mistake, Scores, badness, score_footage
 from k2dnmf_ros.evaluation.summary import Summary, colour_baseline, labelled_degrees, summarise
@@ -17,6 +16,8 @@ from k2dnmf_ros.outputs import Kind, all_or_none
 from k2dnmf_ros.progress import Progress
 from k2dnmf_ros.recordings.footage import Footage
 from k2dnmf_ros.recordings.labels import BACKGROUND, TARGET
+from k2dnmf_ros.reports.pages import REPORT, write_page
+from k2dnmf_ros.reports.tables import table_kind, write_csv
 from k2dnmf_ros.settings import DetectorSettings
 from k2dnmf_ros.training.description import describe
 

@@ -11,8 +11,7 @@ from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.evaluation.summary import runs
 from k2dnmf_ros.recordings.labels import BACKGROUND, TARGET
 from k2dnmf_ros.recordings.recording import clock_text
-
-BLUE, RED, GREEN, GREY = "#1f66b3", "#d1321f", "#2b9348", "#777777"
+from k2dnmf_ros.reports.figures import BLUE, GREEN, GREY, RED
 
 
 def degree_over_time(

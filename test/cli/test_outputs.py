@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from k2dnmf_ros.errors import OutputError
-from k2dnmf_ros.evaluation.documents import table_kind
 from k2dnmf_ros.outputs import MODEL, Kind, all_or_none, check_outputs
+from k2dnmf_ros.reports.tables import table_kind
 from support.recordings import numbered, write_folder
 
 OURS = Kind("a note", lambda file: file.read_text().startswith("ours"))

@@ -1,0 +1,1 @@
+"""Tables, pages and figures, for every command that writes them."""

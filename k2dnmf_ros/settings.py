@@ -133,8 +133,9 @@ class DetectorSettings(Settings):
 
     def __post_init__(self) -> None:
         # ROS types a name such as 1 as a number.
-        if type(self.target) in (int, float):
-            object.__setattr__(self, "target", str(self.target))
+        given: object = self.target
+        if type(given) in (int, float):
+            object.__setattr__(self, "target", str(given))
         super().__post_init__()
 
 

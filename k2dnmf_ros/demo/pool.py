@@ -1,83 +1,25 @@
 """Drawing a pool: tiles, lane lines, caustics and haze, with props drifting through the view."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from k2dnmf_ros.arrays import Array
+from k2dnmf_ros.camera.picture import Box
+from k2dnmf_ros.demo.props import BUOY, CLUTTER, GATE, Pose, Prop, draw, extent
 
 WIDTH, HEIGHT = 320, 240
 SCENE_SECONDS = 4.0
 _HORIZON = 70
-_SHIFT = 4
-"""Fractional bits of a coordinate, so that slow motion is smooth."""
-
-
-@dataclass(frozen=True)
-class _Pose:
-    centre: Array
-    angle: float
-    size: float
-    phase: float
-
-    def place(self, outline: Array) -> Array:
-        cos, sin = math.cos(self.angle), math.sin(self.angle)
-        points = self.size * outline @ np.array([[cos, sin], [-sin, cos]]) + self.centre
-        return np.asarray(points * (1 << _SHIFT), np.int32)
-
-
-def _fill(canvas: Array, pose: _Pose, outline: Array, colour: Array) -> None:
-    cv2.fillPoly(canvas, [pose.place(outline)], colour.tolist(), cv2.LINE_AA, _SHIFT)
-
-
-def _rectangle(left: float, top: float, right: float, bottom: float) -> Array:
-    return np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
-
-
-def _circle(radius: float, corners: int = 32) -> Array:
-    angles = np.linspace(0, 2 * math.pi, corners, endpoint=False)
-    return np.column_stack([radius * np.cos(angles), radius * np.sin(angles)])
-
-
-def _cylinder(canvas: Array, pose: _Pose) -> None:
-    colour = np.array([40.0, 190, 245])
-    for end in (-1, 1):
-        _fill(canvas, pose, _circle(0.16) * [0.5, 1] + [end, 0], 0.6 * colour)
-    for edge in np.linspace(0.16, 0.03, 5):
-        _fill(canvas, pose, _rectangle(-1, -edge, 1, edge), colour * (1.08 - 3 * edge))
-
-
-def _cable(canvas: Array, pose: _Pose) -> None:
-    along = np.linspace(-2.2, 2.2, 40)
-    line = pose.place(np.column_stack([along, 0.22 * np.sin(1.6 * along + pose.phase)]))
-    for colour, thickness in (((25, 120, 160), 7), ((45, 200, 250), 3)):
-        cv2.polylines(canvas, [line], False, colour, thickness, cv2.LINE_AA, _SHIFT)
-
-
-def _ball(canvas: Array, pose: _Pose) -> None:
-    for radius in np.linspace(0.45, 0.1, 6):
-        _fill(canvas, pose, _circle(radius), np.array([70.0, 60, 230]) * (1.1 - radius))
-
-
-def _crate(canvas: Array, pose: _Pose) -> None:
-    _fill(canvas, pose, _rectangle(-0.5, -0.4, 0.5, 0.4), np.array([60.0, 62, 66]))
-    _fill(canvas, pose, _rectangle(-0.4, -0.3, 0.4, 0.3), np.array([205.0, 205, 200]))
-
-
-def _rock(canvas: Array, pose: _Pose) -> None:
-    _fill(canvas, pose, _circle(0.5, 7) * [1.2, 0.7], np.array([60.0, 85, 80]))
-
-
-_Prop = Callable[[Array, _Pose], None]
-_TARGETS: tuple[_Prop, ...] = (_cylinder, _cable)
-_OTHERS: tuple[_Prop, ...] = (_ball, _crate, _rock)
+TARGETS = {"gate": GATE, "buoy": BUOY}
+_TARGET_SCENES = (("gate",), ("buoy",), ("gate", "buoy"))
+_SIZES = (40, 58)
+_TILT = 0.12
 
 
 class Pool:
-    """One run. Scenes last SCENE_SECONDS, and every second one shows a cylinder or a cable."""
+    """One run. Scenes last SCENE_SECONDS, and every second one shows a gate, a buoy or both."""
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
@@ -93,9 +35,23 @@ class Pool:
         self._grain = rng.normal(0, 2.5, (2 * HEIGHT, WIDTH, 3)).astype(np.int16)
 
     @staticmethod
+    def targets(time: float) -> tuple[str, ...]:
+        """Name the targets in the frame at this time."""
+        pair, is_second = divmod(int(time // SCENE_SECONDS), 2)
+        return _TARGET_SCENES[pair % len(_TARGET_SCENES)] if is_second else ()
+
+    @staticmethod
     def shows_target(time: float) -> bool:
         """Whether the frame at this time has a target in it."""
-        return int(time // SCENE_SECONDS) % 2 == 1
+        return bool(Pool.targets(time))
+
+    def boxes(self, time: float) -> dict[str, Box]:
+        """Return the true box of each target in the frame at this time."""
+        size = np.array([WIDTH, HEIGHT] * 2)
+        return {
+            name: tuple((extent(TARGETS[name], pose) / size).clip(0, 1).tolist())
+            for name, pose in self._target_poses(time).items()
+        }
 
     def frame(self, time: float) -> Array:
         """Draw the camera's view, in BGR."""
@@ -108,17 +64,39 @@ class Pool:
         water = np.tile(self._water.astype(np.uint8), (HEIGHT, WIDTH, 1))
         view = cv2.blendLinear(floor, water, self._clarity, 1 - self._clarity)
 
-        scene, age = divmod(time, SCENE_SECONDS)
-        rng = np.random.default_rng([self._seed, int(scene)])
-        props = [_OTHERS[index] for index in rng.integers(len(_OTHERS), size=rng.integers(3))]
-        if self.shows_target(time):
-            props.append(_TARGETS[int(scene) // 2 % len(_TARGETS)])
-        for prop in props:
-            centre = rng.uniform((80, 80), (240, 170)) + rng.uniform(-8, 8, 2) * age
-            angle = rng.uniform(0, math.pi) + rng.uniform(-0.3, 0.3) * age
-            prop(view, _Pose(centre, angle, rng.uniform(40, 65) * (1 + 0.06 * age), time))
+        for prop, pose in self._clutter(time):
+            draw(view, prop, pose)
+        for name, pose in self._target_poses(time).items():
+            draw(view, TARGETS[name], pose)
 
         haze = 0.25 + 0.1 * math.sin(0.13 * time + self._seed)
         view = cv2.addWeighted(cv2.GaussianBlur(view, (3, 3), 0), 1 - haze, water, haze, 0)
         offset = round(time * 24) * 37 % HEIGHT
         return cv2.add(view, self._grain[offset : offset + HEIGHT], dtype=cv2.CV_8U)
+
+    def _clutter(self, time: float) -> list[tuple[Prop, Pose]]:
+        scene, age = divmod(time, SCENE_SECONDS)
+        rng = np.random.default_rng([self._seed, int(scene)])
+        return [
+            (CLUTTER[index], _drifting(rng, age, (40, 280), (150, 215), math.pi))
+            for index in rng.integers(len(CLUTTER), size=rng.integers(3))
+        ]
+
+    def _target_poses(self, time: float) -> dict[str, Pose]:
+        scene, age = divmod(time, SCENE_SECONDS)
+        rng = np.random.default_rng([self._seed, int(scene), 1])
+        names = self.targets(time)
+        lanes = [(80, 240)] if len(names) == 1 else [(80, 100), (230, 250)][:: rng.choice((1, -1))]
+        return {
+            name: _drifting(rng, age, lane, (70, 165), _TILT)
+            for name, lane in zip(names, lanes, strict=False)
+        }
+
+
+def _drifting(
+    rng: np.random.Generator, age: float, xs: tuple[int, int], ys: tuple[int, int], tilt: float
+) -> Pose:
+    """Start a prop somewhere in these ranges, and let it drift, turn and draw nearer."""
+    centre = np.array([rng.uniform(*xs), rng.uniform(*ys)]) + rng.uniform(-6, 6, 2) * age
+    angle = tilt * (rng.uniform(-1, 1) + rng.uniform(-0.1, 0.1) * age)
+    return Pose(centre, angle, rng.uniform(*_SIZES) * (1 + 0.06 * age))

@@ -31,6 +31,8 @@ class Detector:
         self.settings = settings
         self.sampler = Sampler(settings.rate)
         self._candidates = _candidates(model, settings.target)
+        self._flags: list[Flag]
+        self._tracks: list[Track]
         self._forget_targets()
         self.pace, self.lag = Pace(), Lag()
         self.can_see = False

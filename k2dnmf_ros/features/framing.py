@@ -8,6 +8,7 @@ import cv2
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.camera.picture import Size
 from k2dnmf_ros.camera.shrink import shrink
+from k2dnmf_ros.features.bars import fill_bars
 from k2dnmf_ros.settings import WHOLE_FRAME, Crop
 
 
@@ -18,6 +19,8 @@ class Framing:
     size: Size
     crop: Crop = WHOLE_FRAME
     grey: bool = False
+    bar_level: int = 0
+    """The brightest that a bar round the picture can be, or 0 to leave bars alone."""
 
     @property
     def needed(self) -> Size:
@@ -29,7 +32,8 @@ class Framing:
         """Crop and shrink BGR or grey pixels, keeping their colour."""
         left, top, right, bottom = self.crop
         rows, columns = _inside(top, bottom, len(pixels)), _inside(left, right, pixels.shape[1])
-        return shrink(pixels[rows, columns], self.size)
+        frame = shrink(pixels[rows, columns], self.size)
+        return fill_bars(frame, self.bar_level) if self.bar_level else frame
 
     def recolour(self, frame: Array) -> Array:
         """Make a fitted frame grey (height x width) or BGR, as the model expects."""

@@ -20,10 +20,10 @@ _LARGEST_MATRIX = 4_000_000
 """Entries in any matrix that scoring a frame builds."""
 
 
-def read_framing(entry: Entry) -> Framing:
+def read_framing(entry: Entry, bar_level: int) -> Framing:
     """Read the size, crop and colour."""
     crop = check_crop([edge.number() for edge in entry["crop"]])
-    return Framing(entry["size"].size(LARGEST_SIDE), crop, entry["grey"].of(bool))
+    return Framing(entry["size"].size(LARGEST_SIDE), crop, entry["grey"].of(bool), bar_level)
 
 
 def read_scale(
@@ -42,9 +42,8 @@ def read_scale(
     return Scale(halvings, normalisation, tiling, whitening, bases)
 
 
-def read_column_extractor(entry: Entry) -> ColumnExtractor:
+def read_column_extractor(entry: Entry, framing: Framing) -> ColumnExtractor:
     """Read the paper's extractor."""
-    framing = read_framing(entry["framing"])
     require(framing.grey, "the paper's columns are grey")
     return ColumnExtractor(framing, _read_bases(entry["bases"], *framing.size))
 

@@ -41,7 +41,7 @@ def read_format1(root: Entry) -> Contents:
 
 
 def _paper_parts(entry: Entry, rule: Entry) -> _Parts:
-    extractor = read_column_extractor(entry)
+    extractor = read_column_extractor(entry, read_framing(entry["framing"], bar_level=0))
     p, q = extractor.bases.E.shape[1], extractor.bases.R.shape[1]
     centre = rule["mean"].array(p * q).reshape(p, q).T.reshape(1, -1)
     unscaled = Scaler(np.zeros(p * q, np.float32), np.ones(p * q, np.float32))
@@ -50,7 +50,7 @@ def _paper_parts(entry: Entry, rule: Entry) -> _Parts:
 
 
 def _tile_parts(entry: Entry, rule: Entry) -> _Parts:
-    framing = read_framing(entry["framing"])
+    framing = read_framing(entry["framing"], bar_level=0)
     ones = np.ones(1 if framing.grey else 3, np.float32)
     normalisation = Normalisation(40, np.diag(ones), 17, floor=0.002, coupling=0, gains=ones)
     scale = read_scale(entry, framing, 0, normalisation)

@@ -56,9 +56,9 @@ def _kind(entry: Entry, *kinds: str) -> str:
 
 
 def _extractor(entry: Entry) -> Extractor:
+    framing = read_framing(entry["framing"], entry["framing"]["bar_level"].whole(0, 255))
     if _kind(entry, "tiles", "columns") == "columns":
-        return read_column_extractor(entry)
-    framing = read_framing(entry["framing"])
+        return read_column_extractor(entry, framing)
     return TileExtractor(
         framing,
         tuple(_scale(scale, framing) for scale in entry["scales"]),

@@ -48,7 +48,7 @@ def _pick(part: object, names: str) -> Tree:
 
 
 def _extractor(extractor: Extractor) -> Tree:
-    framing = _pick(extractor.framing, "size crop grey")
+    framing = _pick(extractor.framing, "size crop grey bar_level")
     if isinstance(extractor, ColumnExtractor):
         return {"kind": "columns", "framing": framing, "bases": _bases(extractor.bases)}
     assert isinstance(extractor, TileExtractor)

@@ -27,6 +27,7 @@ class Preset:
     ranks: Ranks
 
 
+_BAR_LEVEL = 48
 PRESETS = {
     "default": Preset("tiles", (128, 96), Ranks(384, 256, 108, 60)),
     "paper": Preset("pixels", (320, 240), Ranks(512, 200, 160, 300)),
@@ -51,7 +52,7 @@ class Recipe:
         sizes = {name: getattr(settings, name) or own for name, own in vars(preset.ranks).items()}
         is_papers = preset.columns == "pixels"
         return cls(
-            Framing(preset.size, settings.crop, grey=is_papers),
+            Framing(preset.size, settings.crop, is_papers, 0 if is_papers else _BAR_LEVEL),
             preset.columns,
             Ranks(**sizes),
             "ball" if is_papers else "nearest target" if settings.target_only else "region",

@@ -4,7 +4,6 @@ import pytest
 
 from k2dnmf_ros.classifiers.classifier import STANDARD_LIMIT
 from k2dnmf_ros.errors import FrameError
-from k2dnmf_ros.features.tiling import Tiling
 from support.frames import background_frame, scenes, target_frame
 
 
@@ -60,7 +59,40 @@ def test_the_position_follows_the_target(model, x, y):
     assert model.position(frame) == pytest.approx((x / 320, y / 240), abs=0.12)
 
 
-def test_tiles_are_cut_in_reading_order():
-    frame = np.random.default_rng(0).random((11, 14, 3), np.float32)
-    naive = [frame[y : y + 4, x : x + 5].ravel() for y in range(0, 8, 3) for x in range(0, 10, 3)]
-    np.testing.assert_array_equal(Tiling((5, 4), 3).cut(frame), naive)
+def bordered(frame):
+    inner = cv2.resize(frame, (280, 210), interpolation=cv2.INTER_AREA)
+    return cv2.copyMakeBorder(inner, 15, 15, 30, 10, cv2.BORDER_CONSTANT)
+
+
+CHANGES = {
+    "haze": lambda frame: (0.4 * frame + 0.6 * np.array([170, 160, 110])).astype(np.uint8),
+    "tint": lambda frame: (frame * np.array([0.7, 1.0, 0.5])).astype(np.uint8),
+    "border": bordered,
+    "moved": lambda frame: cv2.copyMakeBorder(frame, 25, 0, 0, 35, cv2.BORDER_REFLECT)[:240, 35:],
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_water_and_framing_leave_the_flag_alone(model, change):
+    frames = [*scenes(True, 5, 24), *scenes(False, 5, 24)]
+    before, after = (
+        np.array([model.matching_degree(frame) >= STANDARD_LIMIT for frame in version])
+        for version in (frames, map(CHANGES[change], frames))
+    )
+    assert 0.35 < before.mean() < 0.65
+    assert (before != after).sum() <= 2
+
+
+@pytest.mark.parametrize(
+    ("change", "is_novel"),
+    [
+        (lambda frame: frame, False),
+        (CHANGES["tint"], True),
+        (lambda frame: np.random.default_rng(0).permutation(frame, axis=1), True),
+    ],
+    ids=["the same water", "another colour", "another texture"],
+)
+def test_other_water_is_novel(model, change, is_novel):
+    fit = model.extractor.framing.fit
+    found = [model.predict(fit(change(f)), (320, 240)).is_novel for f in scenes(False, 0, 64)[48:]]
+    assert np.mean(found) == pytest.approx(is_novel, abs=0.35)

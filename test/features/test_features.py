@@ -1,0 +1,108 @@
+"""Each step from a frame to its feature map, as a trained model takes it."""
+
+import cv2
+import numpy as np
+import pytest
+
+from k2dnmf_ros.features.bars import fill_bars
+from k2dnmf_ros.features.tiling import Tiling
+from k2dnmf_ros.training.bases.pools import pool_grid, tent_pools
+from k2dnmf_ros.training.bases.whitening import fit_whitening
+from support.frames import scenes, target_frame
+
+
+@pytest.fixture
+def frame(model):
+    return model.extractor.framing.fit(target_frame())
+
+
+def correlation(a, b):
+    return np.corrcoef(a.ravel(), b.ravel())[0, 1]
+
+
+def test_tiles_are_cut_in_reading_order():
+    frame = np.random.default_rng(0).random((11, 14, 3), np.float32)
+    naive = [frame[y : y + 4, x : x + 5].ravel() for y in range(0, 8, 3) for x in range(0, 10, 3)]
+    np.testing.assert_array_equal(Tiling((5, 4), 3).cut(frame), naive)
+
+
+def test_bars_are_filled_and_nothing_else_is_touched(frame):
+    barred = frame.copy()
+    barred[:12], barred[:, -5:] = 16, 16
+    filled = fill_bars(barred, 48)
+    np.testing.assert_array_equal(filled[13:, :-6], frame[13:, :-6])
+    assert filled.max(axis=2).min() > 48
+    for scene in (frame, frame // 12, np.zeros_like(frame)):
+        assert fill_bars(scene, 48) is scene
+
+
+def test_haze_leaves_the_contrast_at_the_same_strength(model, frame):
+    hazed = cv2.addWeighted(frame, 0.4, np.full_like(frame, (170, 160, 110)), 0.6, 0)
+    for scale in model.extractor.scales:
+        clear, faint = scale.contrast(frame), scale.contrast(hazed)
+        assert np.abs(faint).mean() == pytest.approx(np.abs(clear).mean(), rel=0.2)
+        assert correlation(clear[..., 0], faint[..., 0]) > 0.95
+
+
+def test_an_edge_in_shadow_counts_as_much_as_one_in_light(model):
+    stripes = (
+        np.where(np.arange(128) % 8 < 4, 1.0, 0.8) * np.repeat([[290], [145]], 48, axis=0) - 40
+    )
+    contrast = np.abs(model.extractor.scales[0].contrast(np.dstack([stripes] * 3).astype("u1")))
+    assert contrast[70:].mean() == pytest.approx(contrast[:26].mean(), rel=0.1)
+
+
+def test_a_grey_scenes_colour_noise_stays_small(model, frame):
+    grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)[..., None].astype(float)
+    noisy = 4 * grey - 3 * grey.mean() + np.random.default_rng(0).normal(0, 0.7, frame.shape)
+    strengths = np.abs(model.extractor.scales[0].contrast(noisy.clip(0, 255).astype("u1")))
+    assert strengths[..., 1:].mean() < 0.35 * strengths[..., 0].mean()
+
+
+def test_the_middle_of_a_large_prop_shows_only_at_the_coarse_scale(model):
+    water = np.full((96, 128, 3), (160, 130, 50), np.uint8)
+    cv2.rectangle(water, (36, 20), (92, 76), (60, 130, 220), cv2.FILLED)
+    fine, coarse = (scale.contrast(water) for scale in model.extractor.scales)
+    assert np.abs(fine[48, 64]).max() < 0.01
+    assert np.abs(coarse[24, 32]).max() > 1
+
+
+def test_strong_tiles_have_unit_length_and_weak_ones_stay_short(model, frame):
+    scale = model.extractor.scales[0]
+    strong, weak = (scale.columns(gain * scale.contrast(frame)) for gain in (1000, 0.01))
+    assert np.median(np.linalg.norm(strong, axis=1)) == pytest.approx(1, abs=0.01)
+    assert np.median(np.linalg.norm(weak, axis=1)) < 0.1
+
+
+def test_the_whitening_avoids_what_compression_makes_up(model, monkeypatch):
+    scale, fit = model.extractor.scales[0], model.extractor.framing.fit
+
+    def cut(frame):
+        return scale.tiling.cut(scale.contrast(frame))
+
+    def artefacts_let_through():
+        frames = [fit(each) for each in scenes(True)[:20]]
+        matrix = fit_whitening(frames, cut, 32, 0.4, np.random.default_rng(0))[0].matrix
+        large = cv2.resize(scenes(True)[30], (512, 384))
+        jpeg = cv2.imdecode(cv2.imencode(".jpg", large, [cv2.IMWRITE_JPEG_QUALITY, 25])[1], 1)
+        clean, harsh = cut(fit(large)) @ matrix, cut(fit(jpeg)) @ matrix
+        return np.square(harsh - clean).sum() / np.square(clean).sum()
+
+    ours = artefacts_let_through()
+    monkeypatch.setattr("k2dnmf_ros.training.bases.whitening._compressed", lambda frame, _: frame)
+    assert ours < 0.8 * artefacts_let_through()
+
+
+def test_the_pools_are_learnt_and_alike_everywhere(model):
+    scale, size = model.extractor.scales[0], model.extractor.framing.size
+    tiles = scale.tiling.grid(size)
+    start = tent_pools(tiles, pool_grid(size, 108))
+    assert np.abs(scale.bases.R - start / start.sum(axis=0)).max() > 0.003
+    # The scenery has a horizon, which pools that followed it would not mirror.
+    R = scale.bases.R.reshape(tiles[1], tiles[0], 9, 12)
+    np.testing.assert_allclose(R, R[::-1, ::-1, ::-1, ::-1], atol=1e-4)
+
+
+def test_the_map_is_compressed_so_that_weak_parts_count(model, frame):
+    responses = model.extractor.transform(frame).map
+    assert np.median(responses) > 0.1 * responses.max()

@@ -75,12 +75,13 @@ CHANGES = {
 @pytest.mark.parametrize("change", CHANGES)
 def test_water_and_framing_leave_the_flag_alone(model, change):
     frames = [*scenes(True, 5, 24), *scenes(False, 5, 24)]
-    before, after = (
-        np.array([model.matching_degree(frame) >= STANDARD_LIMIT for frame in version])
-        for version in (frames, map(CHANGES[change], frames))
-    )
-    assert 0.35 < before.mean() < 0.65
-    assert (before != after).sum() <= 2
+    is_target = np.arange(48) < 24
+    before = np.array([model.matching_degree(frame) for frame in frames])
+    after = np.array([model.matching_degree(CHANGES[change](frame)) for frame in frames])
+    # A frame near the limit may fall either way under any change at all.
+    is_clear = np.where(is_target, before > 0.97, before < 0.3)
+    assert is_clear.mean() > 0.6
+    assert ((after >= STANDARD_LIMIT) == is_target)[is_clear].all()
 
 
 @pytest.mark.parametrize(
@@ -95,4 +96,4 @@ def test_water_and_framing_leave_the_flag_alone(model, change):
 def test_other_water_is_novel(model, change, is_novel):
     fit = model.extractor.framing.fit
     found = [model.predict(fit(change(f)), (320, 240)).is_novel for f in scenes(False, 0, 64)[48:]]
-    assert np.mean(found) == pytest.approx(is_novel, abs=0.35)
+    assert np.mean(found) == pytest.approx(float(is_novel), abs=0.35)

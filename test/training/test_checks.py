@@ -1,5 +1,7 @@
 """What training refuses, and what it warns of."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from k2dnmf_ros.errors import TrainingError
@@ -17,7 +19,10 @@ QUICK = ("--landmarks", 96, "--column-rank", 64, "--iterations", 20)
 def check(results, **settings):
     warnings = []
     recipe = Recipe.of(TrainingSettings(**settings))
-    check_held_out(["gate", "red buoy"], results, recipe, warnings.append)
+    model = SimpleNamespace(
+        targets=["gate", "red buoy"], provenance=SimpleNamespace(held_out=results)
+    )
+    check_held_out(SimpleNamespace(model=model), recipe, warnings.append)
     return warnings
 
 

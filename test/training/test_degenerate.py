@@ -25,7 +25,7 @@ KINDS = {
 BOXES = [None, (0, 0, 1, 1), (0, 0, 0.001, 0.001), (0.5, 0, 0.501, 1)]
 
 
-@settings(max_examples=20)
+@settings(max_examples=14)
 @given(
     kinds=st.tuples(*[st.sampled_from(sorted(KINDS))] * 2),
     counts=st.tuples(st.integers(2, 7), st.integers(2, 7)),

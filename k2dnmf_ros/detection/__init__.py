@@ -1,1 +1,1 @@
-"""From a frame to columns, features, a matching degree and a flag; the model and its file."""
+"""A stream of frames to samples, flags, steadied places, bearings and a health report."""

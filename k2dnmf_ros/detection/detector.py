@@ -121,7 +121,7 @@ class Detector:
     def score(self, decode: Callable[[Size], Picture]) -> Sample:
         """Take a still picture, which has no time, as a sample. Raises FrameError."""
         # The picture before it may be from anywhere, so it says nothing of where a target is.
-        self._tracks = [Track() for _ in self._tracks]
+        self._tracks = self._new_tracks()
         picture, frame, prediction = self._predict(decode)
         return self._conclude(picture, frame, prediction, prediction.blank)
 
@@ -151,19 +151,20 @@ class Detector:
         self.blindness, self.can_see = blindness, not blindness
         if blindness:
             self._forget_targets()
-        sightings = tuple(map(self._sight, prediction.detections, self._flags, self._tracks))
+        targets = zip(prediction.detections, self._flags, self._tracks, strict=True)
+        sightings = tuple(self._sight(frame, *each) for each in targets)
         followed = max(
             (sightings[index] for index in self._candidates),
             key=lambda sighting: (sighting.detected, sighting.degree),
         )
         return Sample(picture, frame, prediction, sightings, followed, blindness)
 
-    def _sight(self, detection: Detection, flag: Flag, track: Track) -> Sighting:
+    def _sight(self, frame: Array, detection: Detection, flag: Flag, track: Track) -> Sighting:
         degree = 0.0 if self.blindness == FROZEN else detection.matching_degree
         if self.can_see:
             flag.update(degree, self.settings)
         is_shown = self.can_see and degree >= self.settings.control_limit
-        place = track.see(detection, is_shown=is_shown)
+        place = track.see(detection, frame, is_shown=is_shown, is_flagged=flag.is_up)
         return Sighting(detection.target, degree, flag.is_up, flag.is_up and is_shown, place)
 
     def _go_blind(self) -> None:
@@ -172,7 +173,10 @@ class Detector:
 
     def _forget_targets(self) -> None:
         self._flags = [Flag() for _ in self.model.targets]
-        self._tracks = [Track() for _ in self.model.targets]
+        self._tracks = self._new_tracks()
+
+    def _new_tracks(self) -> list[Track]:
+        return [Track(self.model.extractor.framing) for _ in self.model.targets]
 
 
 def _candidates(model: Model, target: str) -> Sequence[int]:

@@ -7,8 +7,10 @@ from enum import IntEnum
 
 from k2dnmf_ros.camera.blankness import is_grey
 from k2dnmf_ros.detection.advice import camera_mismatches, explain_blindness, explain_lag
-from k2dnmf_ros.detection.detector import TOO_SLOW, Detector, Sample
+from k2dnmf_ros.detection.detector import TOO_SLOW, Detector
+from k2dnmf_ros.detection.meter import Meter
 from k2dnmf_ros.detection.new_water import NEW_WATER, NewWater
+from k2dnmf_ros.detection.sample import Sample
 
 _WINDOW = 5.0
 """Seconds over which rates are measured, and for which a damaged frame is mentioned."""
@@ -41,32 +43,12 @@ class Report:
     values: dict[str, str]
 
 
-class _Meter:
-    """Events per second over the recent past."""
-
-    def __init__(self) -> None:
-        self._times: deque[float] = deque(maxlen=2000)
-
-    def tick(self, now: float) -> None:
-        self._times.append(now)
-
-    def rate(self, now: float, window: float) -> float:
-        times = self._times
-        while times and times[0] < now - window:
-            times.popleft()
-        if len(times) < 2:
-            return len(times) / window
-        # The wait since the last event counts once it is longer than the usual gap.
-        span = max(times[-1] - times[0], (now - times[0]) * (len(times) - 1) / len(times))
-        return (len(times) - 1) / max(span, 1e-3)
-
-
 class Health:
     """Watches a detector. Every `now` is in steady seconds."""
 
     def __init__(self, detector: Detector) -> None:
         self._detector = detector
-        self._input, self._output = _Meter(), _Meter()
+        self._input, self._output = Meter(), Meter()
         self.last_frame = self._last_bad_frame = self._last_sample = -math.inf
         self._streaming_since = -math.inf
         self._water, self._water_model = NewWater(), detector.model
@@ -100,7 +82,7 @@ class Health:
         if not sample.blindness:
             self._water.see(sample.prediction.is_novel, now)
 
-    def report(self, now: float, link: Link) -> Report:
+    def report(self, now: float, link: Link, bearing_problem: str = "") -> Report:
         """Sum up. The detector is blind at ERROR, and may be misled at WARN."""
         detector = self._detector
         values = self._values(now, link)
@@ -108,7 +90,7 @@ class Health:
             return Report(Level.OK, "Disabled: set the parameter enabled to true to resume", values)
         if not detector.can_see:
             return Report(Level.ERROR, f"Cannot see: {self._why_blind(now, link)}", values)
-        if warnings := self._warnings(now, link):
+        if warnings := [*self._warnings(now, link), *filter(None, [bearing_problem])]:
             return Report(Level.WARN, "; ".join(warnings), values)
         return Report(Level.OK, "Target" if detector.detected else "No target", values)
 
@@ -172,7 +154,9 @@ class Health:
             "control_limit": f"{settings.control_limit:g}",
             "model": settings.model,
             "model_id": detector.model.identity,
+            "target": settings.target,
         }
+        values |= {f"detected/{name}": str(up).lower() for name, up in detector.flags.items()}
         if sample:
             values |= {
                 "camera": _describe(sample),
@@ -181,7 +165,9 @@ class Health:
                 "last_sample_age_s": f"{now - self._last_sample + detector.lag.growth:.2f}",
                 "lag_s": f"{detector.lag.seconds:.2f}",
                 "matching_degree": f"{sample.degree:.6f}",
+                "followed": sample.followed.target,
             }
+            values |= {f"matching_degree/{s.target}": f"{s.degree:.6f}" for s in sample.sightings}
         return values
 
 

@@ -1,38 +1,84 @@
-"""Where one target is, steadied from sample to sample."""
+"""Where one target is, steadied from sample to sample.
 
+Nothing here depends on a clock, so a replay gives the same places at any speed.
+"""
+
+import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
 
+import numpy as np
+
+from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.camera.picture import Box
 from k2dnmf_ros.classifiers.location.locator import Point
+from k2dnmf_ros.detection.motion import carried
+from k2dnmf_ros.features.framing import Framing
 from k2dnmf_ros.model.prediction import Detection
 
+_LEAST_GAIN = 0.25
+_FULL_GAIN_AT = 0.4
+"""The disagreement, as a share of a box's size, from which the new box is taken as it is."""
+_SAME_PLACE = 0.1
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Place:
     """A target's position, box and axis, as far as the model knows them."""
 
     position: Point | None = None
     box: Box | None = None
     axis: float | None = None
+    frame: Array = field(default_factory=lambda: np.zeros(0), repr=False)
+    """The frame in which it was there."""
 
 
 class Track:
-    """Remembers where the target was in the last sample, if that sample showed it."""
+    """Remembers where a target was, for as long as the samples show it or its flag is up."""
 
-    def __init__(self) -> None:
+    def __init__(self, framing: Framing) -> None:
+        self._framing = framing
         self._last: Callable[[], Place] | None = None
 
-    def see(self, detection: Detection, *, is_shown: bool) -> Callable[[], Place]:
+    def see(
+        self, detection: Detection, frame: Array, *, is_shown: bool, is_flagged: bool
+    ) -> Callable[[], Place]:
         """Take a sample. Return a function that locates the target in it, at most once."""
+        is_present = is_shown or is_flagged
         # The past counts even if nobody asked for it, or places would depend on who listens.
-        last = self._last() if self._last and is_shown else Place()
-        place = cache(partial(_steadied, detection, last))
-        self._last = place if is_shown else None
+        last = self._last() if self._last and is_present else Place()
+        place = cache(partial(self._locate, detection, frame, last, is_shown))
+        self._last = place if is_present else None
         return place
 
+    def _locate(self, detection: Detection, frame: Array, last: Place, is_shown: bool) -> Place:
+        found = detection.near(last.position)
+        position, box = found.position, found.box
+        # A flag outlasts its target by a sample or more, in which the best place is any place.
+        has_left = position and last.position and math.dist(position, last.position) > _SAME_PLACE
+        if has_left and not is_shown:
+            return last
+        if box and last.box and (expected := self._expected(last.box, last.frame, frame)):
+            box = _blend(expected, box)
+            position = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+        return Place(position, box, found.axis, frame)
 
-def _steadied(detection: Detection, last: Place) -> Place:
-    found = detection.near(last.position)
-    return Place(found.position, found.box, found.axis)
+    def _expected(self, box: Box, before: Array, after: Array) -> Box | None:
+        """Move the last box with the picture, so that smoothing does not trail a moving target."""
+        framing = self._framing
+        corners = np.array([framing.into_crop(*box[:2]), framing.into_crop(*box[2:])])
+        if (moved := carried(corners, before, after)) is None:
+            return None
+        top_left, bottom_right = moved.clip(0, 1).tolist()
+        return *framing.uncrop(*top_left), *framing.uncrop(*bottom_right)
+
+
+def _blend(expected: Box, found: Box) -> Box:
+    """Trust the new box the more, the further it is from the expected one."""
+    step = np.subtract(found, expected)
+    size = (found[2] - found[0] + found[3] - found[1]) / 2
+    disagreement = np.abs(step).max() / max(size, 1e-6)
+    gain = min(_LEAST_GAIN + (1 - _LEAST_GAIN) * (disagreement / _FULL_GAIN_AT) ** 2, 1)
+    left, top, right, bottom = (expected + gain * step).tolist()
+    return left, top, right, bottom

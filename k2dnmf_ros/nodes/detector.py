@@ -23,6 +23,7 @@ from k2dnmf_ros.nodes.camera_link import CameraLink
 from k2dnmf_ros.nodes.executor import executor_for
 from k2dnmf_ros.nodes.outputs import Outputs
 from k2dnmf_ros.nodes.parameters import declare, given_parameters
+from k2dnmf_ros.nodes.steering import Steering
 from k2dnmf_ros.process import has_reference_blas
 from k2dnmf_ros.settings import DetectorSettings
 
@@ -42,6 +43,7 @@ class DetectorNode(Node):
         self._health = Health(self._detector)
         self.outputs = Outputs(self)
         self._link = CameraLink(self, self._on_frame)
+        self._steering = Steering(self, self._link.state.topic)
         # Simulated time stands still without /clock, so it has a fallback of its own.
         self._node_time = Timebase()
         self._schedule = Schedule(time.monotonic())
@@ -68,8 +70,10 @@ class DetectorNode(Node):
         )
         if due.say_blind:
             self.outputs.blind()
-        if due.look_for_camera and settings.enabled:
-            self._link.follow(settings.reliability, now, self._health.last_frame)
+        if due.look_for_camera:
+            if settings.enabled:
+                self._link.follow(settings.reliability, now, self._health.last_frame)
+            self._steering.follow(is_enabled=settings.enabled)
         if due.report:
             self._report(now)
         return due.wait
@@ -94,7 +98,10 @@ class DetectorNode(Node):
         if sample:
             settings = detector.settings
             self._schedule.sampled(now, settings.rate, is_valid=detector.can_see)
-            self.outputs.sample(sample, message.header, detector.model, settings.control_limit)
+            self.outputs.sample(sample, settings.control_limit)
+            self._steering.sample(sample, message.header)
+            framing = detector.model.extractor.framing
+            self.outputs.debug_image(sample, message.header, framing, settings.control_limit)
             self._health.saw_sample(now, sample, stamp, time.monotonic() - now)
         if (trouble := detector.sampler.timebase.trouble) not in self._logged_troubles:
             self._logged_troubles.add(trouble)
@@ -120,7 +127,7 @@ class DetectorNode(Node):
         return SetParametersResult(successful=True)
 
     def _report(self, now: float) -> None:
-        report = self._health.report(now, self._link.state)
+        report = self._health.report(now, self._link.state, self._steering.problem)
         self.outputs.health(report)
         # Bad frames and stuck stamps have log lines of their own.
         if report.level == Level.ERROR and self._logged_level != Level.ERROR:
@@ -129,8 +136,9 @@ class DetectorNode(Node):
 
     def _log_settings(self) -> None:
         settings = ", ".join(f"{k}={v}" for k, v in asdict(self._detector.settings).items())
-        identity, topic = self._detector.model.identity, self._link.state.topic
-        self.get_logger().info(f"Watching {topic} with model {identity}: {settings}")
+        model, topic = self._detector.model, self._link.state.topic
+        identity, targets = model.identity, list(model.targets)
+        self.get_logger().info(f"Watching {topic} with model {identity} of {targets}: {settings}")
 
 
 def _load(path: str) -> Model:

@@ -1,20 +1,19 @@
-"""Everything that the detector node publishes."""
+"""The detector node's flag, numbers, debug image and health."""
 
 from typing import Any
 
 from cv_bridge import CvBridge
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
-from geometry_msgs.msg import Point, PointStamped
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.duration import Duration
 from rclpy.node import Node
 from sensor_msgs.msg import Image
 from std_msgs.msg import Bool, Float64
 
-from k2dnmf_ros.detection.detector import Sample
 from k2dnmf_ros.detection.health import Report
 from k2dnmf_ros.detection.overlay import draw_overlay
-from k2dnmf_ros.model.model import Model
+from k2dnmf_ros.detection.sample import Sample
+from k2dnmf_ros.features.framing import Framing
 
 _DEPTH = 10
 
@@ -28,7 +27,6 @@ class Outputs:
         self._valid = node.create_publisher(Bool, "~/valid", _DEPTH)
         self._degree = node.create_publisher(Float64, "~/matching_degree", _DEPTH)
         self._limit = node.create_publisher(Float64, "~/control_limit", _DEPTH)
-        self._position = node.create_publisher(PointStamped, "~/position", _DEPTH)
         self._debug_image = node.create_publisher(Image, "~/debug_image", 1)
         self._diagnostics = node.create_publisher(DiagnosticArray, "/diagnostics", _DEPTH)
         self._bridge = CvBridge()
@@ -37,24 +35,17 @@ class Outputs:
         use_fqn = node.declare_parameter("diagnostic_updater.use_fqn", False, fixed).value
         self._name = node.get_fully_qualified_name() if use_fqn is True else node.get_name()
 
-    def sample(self, sample: Sample, header: Any, model: Model, limit: float) -> None:
-        """Publish a result: `valid`, the flag that it vouches for, the numbers, then any extras."""
+    def sample(self, sample: Sample, limit: float) -> None:
+        """Publish a result: `valid`, the flag that it vouches for, and the numbers."""
         self._valid.publish(Bool(data=not sample.blindness))
         self._detected.publish(Bool(data=sample.detected))
         self._degree.publish(Float64(data=sample.degree))
         self._limit.publish(Float64(data=limit))
 
-        is_watched = self._debug_image.get_subscription_count() > 0
-        position = None
-        # While the flag only lingers, the target is not in this frame and has no position.
-        is_in_view = sample.detected and sample.degree >= limit
-        if is_in_view and (is_watched or self._position.get_subscription_count()):
-            position = sample.followed.position
-        if position:
-            point = Point(x=position[0], y=position[1])
-            self._position.publish(PointStamped(header=header, point=point))
-        if is_watched:
-            overlay = draw_overlay(sample, limit, position, model.extractor.framing.crop)
+    def debug_image(self, sample: Sample, header: Any, framing: Framing, limit: float) -> None:
+        """Draw and publish the debug image, if anyone is watching."""
+        if self._debug_image.get_subscription_count():
+            overlay = draw_overlay(sample, limit, framing)
             image = self._bridge.cv2_to_imgmsg(overlay)
             image.header, image.encoding = header, "bgr8"
             self._debug_image.publish(image)

@@ -98,7 +98,7 @@ def test_valid_goes_out_before_the_flag():
     )
     outputs = Outputs(node)
     outputs.blind()
-    outputs.sample(MagicMock(detected=False, blindness="", degree=0.1), None, None, 0.8)
+    outputs.sample(MagicMock(detected=False, blindness="", degree=0.1), 0.8)
     assert order[:4] == ["~/valid", "~/detected"] * 2
 
 

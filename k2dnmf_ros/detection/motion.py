@@ -1,0 +1,36 @@
+"""How the contents of a box have moved between two frames, by median flow."""
+
+import cv2
+import numpy as np
+
+from k2dnmf_ros.arrays import Array
+
+_STEPS = np.linspace(0.05, 0.95, 4)
+_GRID = np.dstack(np.meshgrid(_STEPS, _STEPS)).reshape(-1, 2)
+_WINDOW, _LEVELS = (11, 11), 2
+_FEWEST_POINTS = 4
+
+
+def carried(corners: Array, before: Array, after: Array) -> Array | None:
+    """Move a box with the picture, or return None if there is too little in it to follow.
+
+    `corners` is 2 x 2: the top left and the bottom right, as fractions of the frames.
+    """
+    before, after = _grey(before), _grey(after)
+    size = np.array(before.shape[::-1])
+    starts = ((corners[0] + _GRID * (corners[1] - corners[0])) * size - 0.5).astype(np.float32)
+    ends, found, _ = cv2.calcOpticalFlowPyrLK(
+        before, after, starts, starts.copy(), winSize=_WINDOW, maxLevel=_LEVELS
+    )
+    starts, ends = ((points[found.ravel() > 0] + 0.5) / size for points in (starts, ends))
+    if len(starts) < _FEWEST_POINTS:
+        return None
+    one, other = np.triu_indices(len(starts), 1)
+    was, now = (np.hypot(*(points[one] - points[other]).T) for points in (starts, ends))
+    growth = np.median(now / np.maximum(was, 1e-6))
+    moved: Array = growth * corners + np.median(ends - growth * starts, axis=0)
+    return moved
+
+
+def _grey(frame: Array) -> Array:
+    return frame if frame.ndim == 2 else cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)

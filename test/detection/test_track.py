@@ -1,0 +1,97 @@
+"""Steadied places."""
+
+from functools import partial
+
+import cv2
+import numpy as np
+import pytest
+
+from k2dnmf_ros.camera.message import decode
+from k2dnmf_ros.demo.pool import Pool
+from k2dnmf_ros.demo.props import BUOY, Pose, draw
+from k2dnmf_ros.detection.detector import Detector
+from k2dnmf_ros.settings import DetectorSettings
+from support.bench import Bench
+from support.frames import noisy, raw
+from support.props import props_model, showing
+
+GATE = showing("gate")[0]
+
+
+def shifted(frame, x):
+    move = np.array([[1, 0, x * frame.shape[1]], [0, 1, 0.0]])
+    return cv2.warpAffine(frame, move, frame.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+
+
+def sightings(frames, target, model=None, **settings):
+    bench = Bench(model or props_model(), target=target, **settings)
+    bench.feed(lambda count: raw(frames[count]), len(frames) / 4, fps=4)
+    return [sample.followed for sample in bench.samples]
+
+
+def steadied_and_alone(frames):
+    steadied = [each.box for each in sightings(frames, "gate")]
+    return np.array(steadied), np.array([props_model().detect(each)[0].box for each in frames])
+
+
+def test_a_still_box_holds_still():
+    frames = [noisy(GATE, 7 * index, sigma=12) for index in range(12)]
+    steadied, alone = (np.abs(np.diff(b, axis=0)).mean() for b in steadied_and_alone(frames))
+    assert steadied < alone / 2
+
+
+@pytest.mark.parametrize("step", [0.01, 0.04])
+def test_a_box_does_not_trail_a_turn(step):
+    steadied, alone = steadied_and_alone([shifted(GATE, step * index) for index in range(10)])
+    assert abs((steadied - alone)[4:, ::2].mean()) < step / 2
+
+
+def test_a_target_that_is_clearly_elsewhere_is_there_at_once():
+    steadied, alone = steadied_and_alone([GATE] * 3 + [shifted(GATE, 0.4)])
+    assert steadied[-1] == pytest.approx(alone[-1], abs=0.01)
+
+
+def test_a_point_does_not_hop_between_two_candidates():
+    model, frames = props_model(boxed=("gate",)), []
+    for index in range(8):
+        frames.append(Pool(2).frame(1.0))
+        for x, sign in ((80, 1), (240, -1)):
+            size = 50 + 3 * sign * (-1) ** index
+            draw(frames[-1], BUOY, Pose(np.array([x, 100]), 0, size))
+    assert len({model.position(frame, "buoy")[0] < 0.5 for frame in frames}) == 2
+    found = sightings(frames, "buoy", model)
+    assert len({each.position[0] < 0.5 for each in found}) == 1
+    assert found[-1].box is None
+
+
+def test_a_lingering_flag_keeps_the_last_place_and_then_lets_go():
+    frames = [GATE] * 2 + [showing()[0]] * 3
+    *_, last, first_gone, second_gone, dropped = sightings(frames, "gate", release_frames=3)
+    assert (last.is_in_view, second_gone.is_in_view, second_gone.detected) == (True, False, True)
+    assert last.box == first_gone.box == second_gone.box
+    assert dropped.box == props_model().detect(frames[-1])[0].box
+
+
+def test_places_do_not_depend_on_who_asked_for_earlier_ones():
+    frames = [noisy(shifted(GATE, index / 100), index) for index in range(6)]
+    bench, asked = Bench(props_model(), target="gate"), []
+    for frame in frames:
+        asked.append(bench.feed(raw(frame), 0.25).samples[-1].followed.box)
+    assert [each.box for each in reversed(sightings(frames, "gate"))] == asked[::-1]
+
+
+def test_an_absent_target_is_located_only_on_request(monkeypatch):
+    calls, kind = [], type(props_model().locators[0])
+    locate = kind.locate
+    monkeypatch.setattr(kind, "locate", lambda *given: calls.append(1) or locate(*given))
+    last = sightings([showing()[0]] * 4, "gate")[-1]
+    assert not calls
+    assert all([last.position, last.box])
+    assert len(calls) == 1
+
+
+def test_still_pictures_are_each_located_alone():
+    detector = Detector(props_model(), DetectorSettings(target="gate"))
+    for frame in (GATE, shifted(GATE, 0.02)):
+        box = detector.score(partial(decode, raw(frame))).followed.box
+    assert box == props_model().detect(frame)[0].box

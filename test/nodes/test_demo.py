@@ -5,6 +5,9 @@ import sys
 import cv2
 import pytest
 
+from k2dnmf_ros import Model
+from support.props import showing
+
 pytest.importorskip("rclpy")
 
 
@@ -20,7 +23,13 @@ def test_the_demo_raises_and_drops_the_flag_on_time(tmp_path):
     changes = re.findall(r"([\d.]+) s  flag (UP|down)", result.stdout)
     assert [state for _, state in changes] == ["UP", "down"]
     assert [float(time) for time, _ in changes] == pytest.approx([4.5, 8.5], abs=0.5)
-    assert cv2.imread(str(tmp_path / "my demo" / "matching_degree.png")).std() > 0
+    for picture in ("matching_degree.png", "boxes.png"):
+        assert cv2.imread(str(tmp_path / "my demo" / picture)).std() > 0
+    frame, boxes = showing("gate", "buoy")
+    found = {
+        each.target: each.box for each in Model.load(tmp_path / "my demo/model.npz").detect(frame)
+    }
+    assert found == {name: pytest.approx(box, abs=0.05) for name, box in boxes.items()}
 
 
 def test_the_demo_keeps_out_of_other_files(tmp_path):

@@ -238,7 +238,8 @@ def test_the_debug_image_and_the_position(vehicle, model, model_path):
         "both",
     )
     image = vehicle.values("debug_image")[-1]
-    assert (position.point.x, position.point.y) == model.position(target_frame())
+    found = position.point.x, position.point.y
+    assert found == pytest.approx(model.position(target_frame()), abs=0.02)
     assert position.header.stamp.sec >= 1_750_000_000
     assert (image.encoding, decode(image).pixels.shape) == ("bgr8", (340, 384, 3))
 

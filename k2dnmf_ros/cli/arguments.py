@@ -66,10 +66,15 @@ def build_parser() -> argparse.ArgumentParser:
         "--model",
         type=_path,
         metavar="MODEL.npz",
-        help="Model to show, and where Train writes (default: model.npz beside the labels file)",
+        help="Model to show, and where Train writes (default: a new file beside the labels)",
     )
     label.add_argument("--topic", default="", help=TrainerInputs.specs()["topic"].description)
-    _add(label, "port", Spec(0, "Port on 127.0.0.1; 0 for any that is free", (0, 65535)), True)
+    _add(
+        label,
+        "port",
+        Spec(0, "Port on 127.0.0.1; 0 for 8642, or any if it is taken", (0, 65535)),
+        True,
+    )
     label.add_argument("--no-browser", action="store_true", help="Only print the page's address")
     for name, spec in TrainingSettings.specs().items():
         _add(label, name, spec)

@@ -13,7 +13,7 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.10",
     packages=find_packages(include=[NAME, f"{NAME}.*"]),
-    package_data={NAME: ["py.typed", "templates/*.html"]},
+    package_data={NAME: ["py.typed", "templates/*.html", "labelling/static/*"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),
@@ -23,6 +23,7 @@ setup(
     install_requires=[
         "apsw>=3.42",
         "av>=15.0",
+        "flask>=2.0",
         "jinja2>=3.0",
         "matplotlib>=3.5",
         "mcap>=1.2",
@@ -48,6 +49,7 @@ setup(
         "test": [
             "hypothesis",
             "mypy",
+            "playwright",
             "pytest",
             "ruff",
             "threadpoolctl",

@@ -7,11 +7,11 @@ from tempfile import TemporaryDirectory
 
 from benchmark.synthetic import trained_model
 
-PARTS = ("frame", "node", "training", "offline", "comparison")
+PARTS = ("frame", "node", "training", "offline", "label", "comparison")
 
 
 def main() -> None:
-    """Run the chosen parts in turn. The bags need 8 GB of room in TMPDIR."""
+    """Run the chosen parts in turn. The bags need 9 GB of room in TMPDIR."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; default: all")
     parts = parser.parse_args().parts or PARTS

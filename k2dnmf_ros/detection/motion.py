@@ -9,17 +9,20 @@ _STEPS = np.linspace(0.05, 0.95, 4)
 _GRID = np.dstack(np.meshgrid(_STEPS, _STEPS)).reshape(-1, 2)
 _WINDOW, _LEVELS = (11, 11), 2
 _FEWEST_POINTS = 4
+_NOISE = 6.0
+"""The mean difference, in grey levels, up to which two patches show the same."""
 
 
-def carried(corners: Array, before: Array, after: Array) -> Array | None:
-    """Move a box with the picture, or return None if there is too little in it to follow.
+def carried(corners: Array, before: Array, after: Array) -> tuple[Array, bool] | None:
+    """Move a box with the picture, and say whether it still holds the same there.
 
     `corners` is 2 x 2: the top left and the bottom right, as fractions of the frames.
+    Returns None if there is too little in the box to follow.
     """
     before, after = _grey(before), _grey(after)
     size = np.array(before.shape[::-1])
     starts = ((corners[0] + _GRID * (corners[1] - corners[0])) * size - 0.5).astype(np.float32)
-    ends, found, _ = cv2.calcOpticalFlowPyrLK(
+    ends, found, differences = cv2.calcOpticalFlowPyrLK(
         before, after, starts, starts.copy(), winSize=_WINDOW, maxLevel=_LEVELS
     )
     starts, ends = ((points[found.ravel() > 0] + 0.5) / size for points in (starts, ends))
@@ -29,7 +32,7 @@ def carried(corners: Array, before: Array, after: Array) -> Array | None:
     was, now = (np.hypot(*(points[one] - points[other]).T) for points in (starts, ends))
     growth = np.median(now / np.maximum(was, 1e-6))
     moved: Array = growth * corners + np.median(ends - growth * starts, axis=0)
-    return moved
+    return moved, bool(differences[found > 0].max() < _NOISE)
 
 
 def _grey(frame: Array) -> Array:

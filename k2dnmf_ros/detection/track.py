@@ -32,6 +32,8 @@ class Place:
     axis: float | None = None
     frame: Array = field(default_factory=lambda: np.zeros(0), repr=False)
     """The frame in which it was there."""
+    is_confirmed: bool = False
+    """Whether the sample before put the box there too."""
 
 
 class Track:
@@ -59,19 +61,28 @@ class Track:
         has_left = position and last.position and math.dist(position, last.position) > _SAME_PLACE
         if has_left and not is_shown:
             return last
-        if box and last.box and (expected := self._expected(last.box, last.frame, frame)):
-            box = _blend(expected, box)
-            position = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
-        return Place(position, box, found.axis, frame)
+        if not (box and last.box and (carry := self._carried(last.box, last.frame, frame))):
+            return Place(position, box, found.axis, frame)
+        expected, is_unchanged = carry
+        overlaps = all(box[i] < expected[i + 2] and expected[i] < box[i + 2] for i in (0, 1))
+        if last.is_confirmed and is_unchanged and not overlaps:
+            # What was the target is still there, so a leap from it needs a second sample.
+            return Place(_centre(expected), expected, last.axis, frame)
+        box = _blend(expected, box)
+        return Place(_centre(box), box, found.axis, frame, is_confirmed=overlaps)
 
-    def _expected(self, box: Box, before: Array, after: Array) -> Box | None:
+    def _carried(self, box: Box, before: Array, after: Array) -> tuple[Box, bool] | None:
         """Move the last box with the picture, so that smoothing does not trail a moving target."""
         framing = self._framing
         corners = np.array([framing.into_crop(*box[:2]), framing.into_crop(*box[2:])])
-        if (moved := carried(corners, before, after)) is None:
+        if not (carry := carried(corners, before, after)):
             return None
-        top_left, bottom_right = moved.clip(0, 1).tolist()
-        return *framing.uncrop(*top_left), *framing.uncrop(*bottom_right)
+        top_left, bottom_right = carry[0].clip(0, 1).tolist()
+        return (*framing.uncrop(*top_left), *framing.uncrop(*bottom_right)), carry[1]
+
+
+def _centre(box: Box) -> Point:
+    return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
 
 
 def _blend(expected: Box, found: Box) -> Box:

@@ -1,6 +1,7 @@
 """Steadied places."""
 
 from functools import partial
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -10,6 +11,7 @@ from k2dnmf_ros.camera.message import decode
 from k2dnmf_ros.demo.pool import Pool
 from k2dnmf_ros.demo.props import BUOY, Pose, draw
 from k2dnmf_ros.detection.detector import Detector
+from k2dnmf_ros.detection.track import Track
 from k2dnmf_ros.settings import DetectorSettings
 from support.bench import Bench
 from support.frames import noisy, raw
@@ -49,6 +51,23 @@ def test_a_box_does_not_trail_a_turn(step):
 def test_a_target_that_is_clearly_elsewhere_is_there_at_once():
     steadied, alone = steadied_and_alone([GATE] * 3 + [shifted(GATE, 0.4)])
     assert steadied[-1] == pytest.approx(alone[-1], abs=0.01)
+
+
+def test_a_leap_from_a_target_that_is_still_there_needs_a_second_sample():
+    here, there = (0.15, 0.2, 0.5, 0.55), (0.7, 0.6, 0.8, 0.7)
+    framing = props_model().extractor.framing
+
+    def lefts(*boxes):
+        track, found = Track(framing), []
+        for box in boxes:
+            detection = SimpleNamespace(position=box[:2], box=box, axis=None)
+            detection.near = lambda _, same=detection: same
+            place = track.see(detection, framing.fit(GATE), is_shown=True, is_flagged=True)
+            found.append(round(place().box[0], 2))
+        return found
+
+    assert lefts(here, here, there, here, there, there) == [0.15] * 5 + [0.7]
+    assert lefts(here, there) == [0.15, 0.7]
 
 
 def test_a_point_does_not_hop_between_two_candidates():

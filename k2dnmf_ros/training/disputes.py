@@ -7,15 +7,15 @@ import numpy as np
 
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.classifiers.classifier import STANDARD_LIMIT
+from k2dnmf_ros.training.dataset import Dataset
 from k2dnmf_ros.training.fit import Fit
+from k2dnmf_ros.training.stretches import degrees_by_stretch, stretches
 
 _FEWEST_SAMPLES = 3
 _LEAST_EVIDENCE = 2.0
 """In samples that flatly contradict their label."""
 _DOUBT, _CERTAINTY = 0.5, 3.0
 """Log odds beyond the limit: where a sample starts to count, and where it counts in full."""
-_LONGEST_GAP = 3
-"""In usual spacings of a recording's examples. A longer gap is time that nobody labelled."""
 
 
 @dataclass(frozen=True)
@@ -43,18 +43,20 @@ class Dispute:
 
 
 def find_disputes(fit: Fit) -> list[Dispute]:
-    """Return the disputes, worst first. One that a worse one already covers is left out."""
-    dataset, found = fit.dataset, list[Dispute]()
-    times = np.array([example.time for example in dataset.examples])
-    for recording in np.unique(dataset.recordings):
-        (rows,) = np.nonzero(dataset.recordings == recording)
-        found += _in_recording(
-            int(recording),
-            dataset.targets,
-            times[rows],
-            dataset.labels[rows],
-            fit.held_out_degrees[rows],
-        )
+    """Return the disputes, worst first. It refits the classifier, which takes a second or two."""
+    return disputes_in(fit.dataset, degrees_by_stretch(fit))
+
+
+def disputes_in(dataset: Dataset, degrees: Array) -> list[Dispute]:
+    """Compare labels with held-out degrees. A dispute that a worse one covers is left out."""
+    found = []
+    for target, shows in enumerate(dataset.labels.T):
+        evidence = _evidence(degrees[:, target], shows)
+        for stretch in stretches(dataset, target):
+            found += [
+                _dispute(dataset, degrees, target, rows, float(evidence[rows].sum()))
+                for rows in _heaviest_spans(stretch, evidence)
+            ]
     kept: list[Dispute] = []
     for dispute in sorted(found, key=lambda each: -each.evidence):
         if not any(_covers(worse, dispute) for worse in kept):
@@ -62,31 +64,25 @@ def find_disputes(fit: Fit) -> list[Dispute]:
     return kept
 
 
-def _in_recording(
-    recording: int, targets: tuple[str, ...], times: Array, labels: Array, degrees: Array
-) -> Iterator[Dispute]:
-    if len(times) < _FEWEST_SAMPLES:
-        return
-    gaps = np.diff(times)
-    spacing = float(np.median(gaps))
-    ends = times + np.append(np.minimum(gaps, spacing), spacing)
-    for index, target in enumerate(targets):
-        shows = labels[:, index]
-        evidence = _evidence(degrees[:, index], shows)
-        breaks = (shows[1:] != shows[:-1]) | (gaps > _LONGEST_GAP * spacing)
-        for run in np.split(np.arange(len(times)), np.flatnonzero(breaks) + 1):
-            for rows in _heaviest_spans(run, evidence):
-                medians = np.median(degrees[rows], axis=0)
-                yield Dispute(
-                    recording,
-                    target,
-                    float(times[rows[0]]),
-                    float(ends[rows[-1]]),
-                    _names(targets, labels[rows].mean(axis=0) > 0.5),
-                    _names(targets, medians >= STANDARD_LIMIT),
-                    float(medians[index]),
-                    float(evidence[rows].sum()),
-                )
+def _dispute(
+    dataset: Dataset, degrees: Array, target: int, rows: Array, evidence: float
+) -> Dispute:
+    first, medians = dataset.examples[rows[0]], np.median(degrees[rows], axis=0)
+    times = [dataset.examples[row].time for row in rows]
+    end = times[-1] + float(np.median(np.diff(times)))
+    for following in dataset.examples[rows[-1] + 1 :][:1]:
+        if following.recording == first.recording:
+            end = min(end, following.time)
+    return Dispute(
+        first.recording,
+        dataset.targets[target],
+        first.time,
+        end,
+        _names(dataset.targets, dataset.labels[rows].mean(axis=0) > 0.5),
+        _names(dataset.targets, medians >= STANDARD_LIMIT),
+        float(medians[target]),
+        evidence,
+    )
 
 
 def _evidence(degrees: Array, shows: Array) -> Array:

@@ -55,6 +55,9 @@ def test_classes_that_do_not_separate_fail_and_keep_the_old_model(
     result = k2dnmf(*command)
     assert result.code == 1
     assert all(words in result.err for words in ("do not separate", "AUC 0.", "--force"))
+    assert "Verdict on target: failed" in result.out
+    assert "landmarks=96" in result.out
+    assert f"  {bags.target} 0:" in result.out.split("disputes the labels here")[1]
     assert output.read_bytes() == model_path.read_bytes()
     assert k2dnmf(*command, "--force").code == 0
     assert Model.load(output).provenance.settings["force"] is True

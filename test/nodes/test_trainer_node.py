@@ -27,6 +27,7 @@ def test_from_bags_through_both_nodes_to_the_offline_degrees(
     assert process.wait(120) == 0
     assert "Describing the frames: 100%" in vehicle.log
     assert "Held out: hit rate" in vehicle.log
+    assert "Verdict on target" in vehicle.log
     assert output.read_bytes() == model_path.read_bytes()
 
     # Every frame differs, so a sample one frame off would show.

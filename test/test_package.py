@@ -18,7 +18,7 @@ ROOT = Path(__file__).parent.parent
 LAYERS = [
     *("factorisation", "camera", "features", "classifiers", "model", "detection"),
     *("recordings", "training", "reports", "evaluation"),
-    *("comparison", "labelling", "nodes", "demo", "cli"),
+    *("comparison", "labelling", "nodes", "demo", "cli", "api"),
 ]
 
 

@@ -11,7 +11,14 @@ from k2dnmf_ros import __version__
 from k2dnmf_ros.errors import SettingError
 from k2dnmf_ros.settings import DetectorSettings, Spec, TrainerInputs, TrainingSettings
 
-FLAG_SETTINGS = ("rate", "control_limit", "confirm_frames", "release_frames")
+FLAG_SETTINGS = (
+    "rate",
+    "control_limit",
+    "confirm_frames",
+    "release_frames",
+    "frame_timeout",
+    "freeze_timeout",
+)
 COMPARISON_SETTINGS = ("crop", "rate", "seed", "iterations")
 _RECORDING = (
     "A RECORDING is a rosbag2 folder or storage file, a ROS 1 bag, a video, or a folder of images."
@@ -89,7 +96,10 @@ def build_parser() -> argparse.ArgumentParser:
     evaluate.add_argument(
         "recordings", nargs="*", type=_path, metavar="RECORDING", help="Unlabelled"
     )
-    _add_footage(evaluate, "DIR", "Folder for scores.csv, summary.json and report.html")
+    _add_footage(evaluate, "DIR", "Folder for report.html and its tables")
+    evaluate.add_argument(
+        "--video", type=_path, metavar="MP4", help="Write the footage with the results drawn on it"
+    )
     evaluate.add_argument("--params-file", type=_path, metavar="YAML", help="The node's parameters")
     evaluate.add_argument("--node", default="", help="Which detector, if that file has several")
     for name in FLAG_SETTINGS:

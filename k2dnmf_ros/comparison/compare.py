@@ -24,7 +24,7 @@ from k2dnmf_ros.comparison.results import Outcome, Row, tabulate
 from k2dnmf_ros.outputs import all_or_none, check_outputs
 from k2dnmf_ros.progress import Progress
 from k2dnmf_ros.recordings.footage import Footage
-from k2dnmf_ros.reports.pages import REPORT, write_page
+from k2dnmf_ros.reports.pages import REPORT, render_page, write_page
 from k2dnmf_ros.reports.tables import table_kind, write_csv
 from k2dnmf_ros.settings import TrainingSettings
 from k2dnmf_ros.training.dataset import Dataset
@@ -76,7 +76,7 @@ def compare(
     page = {"splits": splits, "notes": notes, "repeats": repeats, "sources": dataset.sources}
     with all_or_none(outputs, inputs) as (results_file, report_file):
         write_csv(results_file, columns, map(astuple, rows))
-        write_page(report_file, "comparison.html", **page)
+        write_page(report_file, render_page("comparison.html", **page))
     return rows
 
 

@@ -8,12 +8,14 @@ import yaml
 
 from k2dnmf_ros.errors import SettingError, one_line
 from k2dnmf_ros.evaluation.ros_yaml import RefusedByRosError, read_sections
+from k2dnmf_ros.progress import Warn
 from k2dnmf_ros.settings import DetectorSettings
 
 _LARGEST_FILE = 1_000_000
+_ROS_OWN = ("use_sim_time", "start_type_description_service", "qos_overrides")
 
 
-def read_params_file(path: Path, node: str = "") -> DetectorSettings:
+def read_params_file(path: Path, node: str, warn: Warn) -> DetectorSettings:
     """Merge the sections that apply to `node`, in the file's order, as ROS does.
 
     Without a node's name, the file must configure at most one detector by name.
@@ -37,9 +39,12 @@ def read_params_file(path: Path, node: str = "") -> DetectorSettings:
     merged = {name: value for values in matching for name, value in values.items()}
     merged = {name: value for name, value in merged.items() if value is not None}
     try:
-        return DetectorSettings().changed(merged)
+        settings = DetectorSettings().changed(merged)
     except SettingError as error:
         raise SettingError(f"{path}: {error}") from error
+    if ignored := settings.ignored(name for name in merged if not name.startswith(_ROS_OWN)):
+        warn(f"{path}: {ignored}")
+    return settings
 
 
 def _only_detector(path: Path, sections: list[tuple[str, dict[str, Any]]]) -> str:

@@ -1,6 +1,6 @@
 """The report's figures. Users' names stay out of them: matplotlib would read `$` as mathematics."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,16 +8,21 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
 from k2dnmf_ros.arrays import Array
-from k2dnmf_ros.evaluation.summary import runs
+from k2dnmf_ros.evaluation.metrics import runs
 from k2dnmf_ros.recordings.labels import BACKGROUND, TARGET
 from k2dnmf_ros.recordings.recording import clock_text
 from k2dnmf_ros.reports.figures import BLUE, GREEN, GREY, RED
 
 
 def degree_over_time(
-    times: Array, degrees: Array, labels: Array, detected: Array, limit: float
+    times: Array,
+    degrees: Array,
+    labels: Array,
+    detected: Array,
+    limit: float,
+    blind: Sequence[tuple[float, float]] = (),
 ) -> Figure:
-    """Plot the matching degree against the control limit, with the labels and the flag."""
+    """Plot the matching degree against the control limit, with labels, flag and blind time."""
     figure = Figure(figsize=(10, 2.9))
     axes = figure.add_axes((0.06, 0.16, 0.925, 0.71))
     step = float(np.median(np.diff(times))) if len(times) > 1 else 0.25
@@ -29,7 +34,13 @@ def degree_over_time(
     bars(labels == TARGET, 0, 1, "#d8f0dc", "labelled target")
     bars(labels == BACKGROUND, 0, 1, "#ececec", "labelled background")
     bars(detected, 1.04, 0.05, GREEN, "flag up")
-    axes.plot(times, degrees, color="#222222", linewidth=0.9, label="matching degree")
+    if blind:
+        spans = [(start, end - start) for start, end in blind]
+        axes.broken_barh(spans, (0, 1.09), color="#ffd27f", linewidth=0, label="blind")
+    # The line is broken where blindness begins, so that it does not bridge a dropout.
+    breaks = np.searchsorted(times, [start for start, _ in blind]).astype(int)
+    line = (np.insert(values, breaks, np.nan) for values in (times, degrees))
+    axes.plot(*line, color="#222222", linewidth=0.9, label="degree")
     axes.axhline(limit, color=BLUE, linestyle="--", label="control limit")
     wrong = labels == np.where(degrees >= limit, BACKGROUND, TARGET)
     if wrong.any():
@@ -39,7 +50,14 @@ def degree_over_time(
     axes.xaxis.set_major_formatter(
         FuncFormatter(lambda time, _: clock_text(max(time, 0)).removesuffix(".0"))
     )
-    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncol=6, frameon=False, fontsize=9)
+    axes.legend(
+        loc="lower left",
+        bbox_to_anchor=(0, 1),
+        ncol=7,
+        frameon=False,
+        fontsize=9,
+        columnspacing=1.2,
+    )
     return figure
 
 
@@ -47,8 +65,8 @@ def roc_curves(
     curves: Mapping[str, tuple[Array, Array]], operating_point: tuple[float, float]
 ) -> Figure:
     """Plot hit rate against false-alarm rate for each named pair of scores and labels."""
-    figure = Figure(figsize=(4.4, 4.2))
-    axes = figure.add_axes((0.15, 0.13, 0.82, 0.84))
+    figure = Figure(figsize=(3.5, 3.4))
+    axes = figure.add_axes((0.17, 0.15, 0.8, 0.82))
     axes.plot([0, 1], [0, 1], color="#cccccc", linestyle=":")
     for (name, (scores, is_target)), colour in zip(curves.items(), (BLUE, GREY), strict=False):
         _roc(axes, scores, is_target, name, colour)

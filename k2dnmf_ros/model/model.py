@@ -68,7 +68,17 @@ class Model(Contents):
         return Prediction(detections, "", self.scene_tests, (frame, view.features.map))
 
     def __repr__(self) -> str:
-        return f"<Model{f' {self.identity}' * bool(self.identity)} of {list(self.targets)}>"
+        samples = sum(s.target_samples + s.background_samples for s in self.provenance.sources)
+        lines = [f"Model {self.identity or '(not saved)'}, from {samples} samples. Held out:"]
+        for name, held_out in zip(self.targets, self.provenance.held_out, strict=True):
+            rates = {
+                "hit rate": held_out.hit_rate,
+                "false-alarm rate": held_out.false_alarm_rate,
+                "centre in the box": held_out.boxes.centre_in_box if held_out.boxes else None,
+            }
+            known = (f"{what} {rate:.1%}" for what, rate in rates.items() if rate is not None)
+            lines.append(f"  {name}: {', '.join(known)}")
+        return "\n".join(lines)
 
     def _detect_one(self, image: Array, target: str) -> Detection:
         prediction = self._predict_image(image)

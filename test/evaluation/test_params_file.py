@@ -21,7 +21,7 @@ auv:
 def read(tmp_path):
     def run(text, node=""):
         (tmp_path / "p.yaml").write_bytes(text.encode())
-        return read_params_file(tmp_path / "p.yaml", node)
+        return read_params_file(tmp_path / "p.yaml", node, print)
 
     return run
 

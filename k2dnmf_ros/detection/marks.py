@@ -9,7 +9,7 @@ from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.camera.picture import Box
 from k2dnmf_ros.detection.lettering import HEIGHT, ascii_lettering, lettering
 from k2dnmf_ros.detection.sample import Sample, Sighting
-from k2dnmf_ros.settings import WHOLE_FRAME, Crop
+from k2dnmf_ros.features.framing import Framing
 
 Colour = tuple[int, int, int]
 GREEN, WHITE, AMBER, GREY = (80, 220, 80), (235, 235, 235), (0, 190, 255), (90, 90, 90)
@@ -19,10 +19,10 @@ _LONGEST_NAME, _RING, _HALF_AXIS = 140, 14, 36
 
 
 class Canvas:
-    """A BGR image that shows the `crop` of a sample's picture. It is drawn on in place."""
+    """A BGR image of a sample's picture, or of a `framing`'s crop. It is drawn on in place."""
 
-    def __init__(self, image: Array, sample: Sample, crop: Crop = WHOLE_FRAME) -> None:
-        self._image, self._sample, self._crop = image, sample, crop
+    def __init__(self, image: Array, sample: Sample, framing: Framing | None = None) -> None:
+        self._image, self._sample, self._framing = image, sample, framing
         self._tags: list[tuple[int, int, int]] = []
 
     def mark(self, sighting: Sighting, colour: Colour, *, with_axis: bool = True) -> None:
@@ -68,8 +68,7 @@ class Canvas:
         write(self._image, text, x, y, BLACK, colour)
 
     def _pixel(self, x: float, y: float) -> Array:
-        left, top, right, bottom = self._crop
-        fractions = (x - left) / (right - left), (y - top) / (bottom - top)
+        fractions = self._framing.into_crop(x, y) if self._framing else (x, y)
         return np.multiply(fractions, self._image.shape[1::-1])
 
     def _corners(self, box: Box) -> Array:

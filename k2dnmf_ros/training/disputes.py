@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import PurePath
 
 import numpy as np
 
@@ -35,6 +36,8 @@ class Dispute:
     """The target's median, held out."""
     evidence: float
     """How many samples that flatly contradict their label would weigh as much."""
+    first_image: str = ""
+    """If the recording is made of images, the name of the one at `start`."""
 
     @property
     def is_labelled(self) -> bool:
@@ -82,6 +85,7 @@ def _dispute(
         _names(dataset.targets, medians >= STANDARD_LIMIT),
         float(medians[target]),
         evidence,
+        PurePath(first.original).name,
     )
 
 

@@ -45,4 +45,5 @@ def dispute_text(dispute: Dispute) -> str:
     return (
         f"labelled {' and '.join(dispute.labels_say) or BACKGROUND}, but the model sees {sees} "
         f"(degree {dispute.matching_degree:.2f})"
+        + (f", from the image {dispute.first_image}" if dispute.first_image else "")
     )

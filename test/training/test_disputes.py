@@ -19,7 +19,10 @@ NAMES = {"g": {"gate"}, "b": {"buoy"}, ".": set()}
 def disputes(labels, seen):
     """A character a second. A space is unlabelled; `?` is just under the limit for the gate."""
     times = [time for time, label in enumerate(labels) if label != " "]
-    examples = [Example(None, frozenset(NAMES[labels[time]]), 0, time) for time in times]
+    examples = [
+        Example(None, frozenset(NAMES[labels[time]]), 0, time, None, f"run/{time}.png")
+        for time in times
+    ]
     degrees = {"g": (0.99, 0.02), "b": (0.02, 0.99), ".": (0.02, 0.02), "?": (0.75, 0.02)}
     held_out = np.array([degrees[seen[time]] for time in times])
     return disputes_in(Dataset(examples, ("gate", "buoy")), held_out)
@@ -43,6 +46,7 @@ def test_only_lasting_and_plain_disagreement_is_a_dispute(labels, seen, expected
 def test_one_prop_labelled_as_another_is_one_dispute():
     _, line = dispute_lines(disputes("..gggg..", "..bbbb.."), ["run"])
     assert line.startswith("  run 0:02.0 to 0:06.0: labelled gate, but the model sees buoy and no")
+    assert line.endswith("from the image 2.png")
 
 
 def test_four_seconds_of_another_prop_are_found_though_every_fold_learns_them():

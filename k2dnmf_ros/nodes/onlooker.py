@@ -1,7 +1,6 @@
 """What the plot and the replay share: a node that waits for others to show on the ROS graph."""
 
 import os
-import signal
 import sys
 import time
 from collections.abc import Callable
@@ -35,7 +34,7 @@ def run(name: str, job: Callable[[Node], None]) -> int:
         print(f"{name}: error: {explain(error)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        return 128 + signal.SIGINT
+        pass  # This is how a launch ends its processes, so it is no failure.
     finally:
         rclpy.try_shutdown()
     return 0

@@ -9,6 +9,7 @@ pkg_resources, which would then insist on pip's name for each of our requirement
 """
 
 import sys
+from typing import Any
 
 from rclpy.node import Node
 
@@ -16,6 +17,7 @@ from k2dnmf_ros.errors import K2dnmfError
 from k2dnmf_ros.nodes.onlooker import PATIENCE, comes_true, run
 
 _CURVES = ("matching_degree", "control_limit", "detected")
+_SECONDS_IN_VIEW = 30.0
 
 
 def find_curves(node: Node, detector: str, patience: float = PATIENCE) -> list[str]:
@@ -37,12 +39,30 @@ def find_curves(node: Node, detector: str, patience: float = PATIENCE) -> list[s
     raise K2dnmfError(f"found no detector {detector} in {patience:g} s: {cure}")
 
 
+def _open_with_a_useful_view(plot_class: Any) -> None:
+    """Set the axes and the size, for which rqt_plot has no options.
+
+    It would show one second, in a window too low to read, with the flag hidden under the frame.
+    """
+    restore = plot_class.restore_settings
+
+    def restore_then_set_view(plot: Any, *settings: Any) -> None:
+        restore(plot, *settings)
+        plot.set_xlim([0.0, _SECONDS_IN_VIEW])
+        plot.set_ylim([-0.05, 1.05])
+        plot.setMinimumSize(640, 400)
+
+    plot_class.restore_settings = restore_then_set_view
+
+
 def _plot(node: Node) -> None:
+    from rqt_plot.data_plot import DataPlot
     from rqt_plot.main import main
 
     detector = sys.argv[1]
     print(f"Looking for {detector}", flush=True)
     sys.argv = ["rqt_plot", "--empty", *find_curves(node, detector)]
+    _open_with_a_useful_view(DataPlot)
     main()
 
 

@@ -56,8 +56,14 @@ def _replay(node: Node) -> None:
     degrees: list[Float64] = []
     node.create_subscription(Float64, f"{given.detector}/matching_degree", degrees.append, 1)
     await_subscriber(node, given.topic, "the detector", PATIENCE)
+    flag = f"{given.detector}/detected"
     if given.plot:
-        await_subscriber(node, f"{given.detector}/detected", "the plot", _PLOT_PATIENCE)
+        await_subscriber(node, flag, "the plot", _PLOT_PATIENCE)
+    if node.count_publishers(flag) > 1:
+        raise K2dnmfError(
+            f"another detector publishes {flag}, and the bag's flags would mix with its own: "
+            "stop it, or replay in another ROS_DOMAIN_ID"
+        )
     play(given.player)
 
     def has_scored() -> bool:

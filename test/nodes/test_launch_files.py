@@ -13,6 +13,8 @@ import yaml
 
 pytest.importorskip("launch_ros")
 
+from std_msgs.msg import Bool
+
 from support.frames import edited, raw, scenes, target_frame
 from support.recordings import numbered, write_bag
 from support.ros import TARGET
@@ -65,6 +67,7 @@ def launch(vehicle, tmp_path):
             f"from k2dnmf_ros.nodes.main import {node}\nsys.exit({node}())",
         )
     program("python/rqt_plot/__init__.py", "")
+    program("python/rqt_plot/data_plot.py", "class DataPlot: restore_settings = None")
     program("python/rqt_plot/main.py", PLOT.format(folder=tmp_path))
     program("bin/ros2", PLAYER.format(folder=tmp_path))
     index = prefix / "share/ament_index/resource_index/packages"
@@ -188,3 +191,11 @@ def test_replay_fails_without_one_camera_or_a_usable_frame(launch, vehicle, mode
     assert "image_topic:=/bow" in vehicle.log
     assert launch("replay", bag=bag, model=model_path, image_topic="/bow").wait(30) != 0
     assert "no usable frame on /replay/bow" in vehicle.log
+
+
+def test_replay_plays_nothing_beside_a_live_detector(launch, vehicle, bags, model_path, tmp_path):
+    live = vehicle.ros.node.create_publisher(Bool, "/k2dnmf_detector/detected", 1)
+    vehicle.callback(vehicle.ros.node.destroy_publisher, live)
+    assert launch("replay", bag=bags.target, model=model_path).wait(30) != 0
+    assert "replay in another ROS_DOMAIN_ID" in vehicle.log
+    assert not (tmp_path / "play.json").exists()

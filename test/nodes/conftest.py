@@ -15,7 +15,8 @@ def ros():
     # On Humble the profile's UDP would leave the loopback interface.
     with pytest.MonkeyPatch.context() as patch:
         if os.environ.get("ROS_DISTRO") != "humble":
-            patch.setenv("FASTRTPS_DEFAULT_PROFILES_FILE", str(PROFILE))
+            for name in ("FASTRTPS", "FASTDDS"):  # Up to Jazzy, and from Kilted on.
+                patch.setenv(f"{name}_DEFAULT_PROFILES_FILE", str(PROFILE))
         rehearsal = Rehearsal()
     with closing(rehearsal):
         yield rehearsal

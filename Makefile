@@ -37,7 +37,7 @@ test: $(LINT)/ready $(RUN)/ready
 	$(PYTHON) -m venv --system-site-packages $(@D)
 	$(@D)/bin/pip install -q --no-deps -e .
 	$(@D)/bin/pip install -q numpy==$$($(PYTHON) -c 'import numpy; print(numpy.__version__)') \
-		jinja2 matplotlib pillow pyyaml scipy \
+		flask jinja2 matplotlib pillow pyyaml scipy \
 		$(call pinned,$(ONLY_FROM_PIP) hypothesis pytest threadpoolctl tqdm)
 	touch $@
 
@@ -77,7 +77,8 @@ test-arm: .venv-arm/ready
 
 ARM_ROOT = $(CURDIR)/.venv-arm/root
 ARM_LIBRARIES = $(ARM_ROOT)/usr/lib/aarch64-linux-gnu
-ARM_PACKAGES = hypothesis jinja2 matplotlib numpy opencv pil pytest scipy threadpoolctl tqdm yaml
+ARM_PACKAGES = flask hypothesis jinja2 matplotlib numpy opencv pil pytest scipy threadpoolctl \
+	tqdm yaml
 
 .venv-arm/unpacked:
 	rm -rf $(@D) && mkdir -p $(@D)/bin

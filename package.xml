@@ -31,7 +31,8 @@
   <exec_depend>rosbag2_compression_zstd</exec_depend>
   <exec_depend>rosbag2_storage_mcap</exec_depend>
 
-  <!-- Training and reports. Reading bags and videos also takes pip: see docs/install.md. -->
+  <!-- Labelling, training and reports. They also take pip: see docs/install.md. -->
+  <exec_depend>python3-flask</exec_depend>
   <exec_depend>python3-jinja2</exec_depend>
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-scipy</exec_depend>

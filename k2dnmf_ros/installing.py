@@ -10,6 +10,7 @@ from pathlib import Path
 
 _FROM_APT = {
     "cv2": ("python3-opencv", "opencv-python-headless<5"),
+    "flask": ("python3-flask", "flask"),
     "jinja2": ("python3-jinja2", "jinja2"),
     "matplotlib": ("python3-matplotlib", "matplotlib"),
     "numpy": ("python3-numpy", "numpy"),

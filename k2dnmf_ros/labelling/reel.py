@@ -1,5 +1,6 @@
 """One recording's samples as JPEG pictures, from any time and in either direction."""
 
+import copy
 import math
 from bisect import bisect_left, insort
 from collections.abc import Iterator
@@ -31,6 +32,10 @@ class Still:
     """There is no other sample from this time up to its own."""
 
 
+class NotReadError(Exception):
+    """The picture is not at hand."""
+
+
 def just_after(time: float) -> float:
     """Return the first time that is later."""
     return math.nextafter(time, math.inf)
@@ -45,7 +50,7 @@ class Reel:
         self._stills: list[Still] = []
         self._bytes = 0
         self._pass: Iterator[tuple[Frame, Picture]] | None = None
-        self._reached = 0.0
+        self._reached, self._may_read = 0.0, True
         self._end = math.inf
         """There is no sample from this time on."""
 
@@ -85,9 +90,11 @@ class Reel:
         self._advance()
         return True
 
-    def has(self, time: float) -> bool:
-        """Whether `first_from` would have nothing to read."""
-        return time >= self._end or bool(self._known(max(time, 0)))
+    def as_read(self) -> "Reel":
+        """Return a copy, for any thread, that raises NotReadError where it would have to read."""
+        twin = copy.copy(self)
+        twin._stills, twin._pass, twin._may_read = self._stills[:], None, False
+        return twin
 
     def rest(self) -> None:
         """Give up the pass and the pictures."""
@@ -99,6 +106,8 @@ class Reel:
         return found[0] if found and found[0].since <= time else None
 
     def _seek(self, time: float) -> None:
+        if not self._may_read:
+            raise NotReadError
         self._reached = max(time, 0)
         self._pass = samples_from(self.recording, self._reached, self._rate, LARGEST)
 

@@ -1,14 +1,16 @@
 """The reels of all the recordings, read ahead of the playhead while nobody is waiting."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import TypeVar
 
 from k2dnmf_ros.errors import K2dnmfError
-from k2dnmf_ros.labelling.reel import Reel
+from k2dnmf_ros.labelling.reel import NotReadError, Reel
 
-_AHEAD, _BEHIND = 6, 12
-"""Samples. Going back needs a seek, so it is done seldom and far."""
+_T = TypeVar("_T")
+_AHEAD, _BEHIND = 6, 8
+"""Samples. Going back needs a seek, so it is done a whole block at a time."""
 _PAUSE = 0.03
 """Seconds without a request before reading ahead, so that scrubbing has the decoder to itself."""
 
@@ -20,9 +22,16 @@ class Viewer:
         self.reels = reels
         self._lock, self._asked = threading.Lock(), threading.Event()
         self._current, self._playhead = reels[0], 0.0
-        self._is_closed = False
+        self._is_closed = self._is_going_back = False
         self._thread = threading.Thread(target=self._read_ahead, daemon=True)
         self._thread.start()
+
+    def look(self, index: int, use: Callable[[Reel], _T]) -> _T:
+        """Use a reel. Pictures that are at hand are given at once, even during a seek."""
+        with suppress(NotReadError):
+            return use(self.reels[index].as_read())
+        with self.reel(index) as reel:
+            return use(reel)
 
     @contextmanager
     def reel(self, index: int) -> Iterator[Reel]:
@@ -38,8 +47,10 @@ class Viewer:
         self._asked.set()
 
     def showing(self, time: float) -> None:
-        """Say where the playhead is, in the reel that is borrowed."""
+        """Say where the playhead is, in the reel that was used last."""
+        self._is_going_back = time < self._playhead <= time + 2 * self._current.period
         self._playhead = time
+        self._asked.set()
 
     def close(self) -> None:
         """Stop reading, so that the recordings can be closed."""
@@ -57,10 +68,9 @@ class Viewer:
             if self._is_closed or self._asked.wait(_PAUSE):
                 continue
             reel, time = self._current, self._playhead
-            spans = [(time, time + _AHEAD * reel.period)]
-            with self._lock:
-                if not reel.has(time - _AHEAD * reel.period):
-                    spans.append((time - _BEHIND * reel.period, time))
+            block = _BEHIND * reel.period
+            ahead, behind = (time, time + _AHEAD * reel.period), ((time // block - 1) * block, time)
+            spans = [behind] if self._is_going_back else [ahead, behind]
             # Whoever asks for the same picture is given the error.
             with suppress(K2dnmfError, OSError):
                 for span in spans:

@@ -63,10 +63,9 @@ def state(session: Session) -> Json:
 def sample(session: Session, clip: Clip, way: str, time: float) -> Json:
     """Describe the sample `from`, `after` or `before` a time, or else the nearest that there is."""
     entries = session.editor.entries(clip.key)
-    with session.viewer.reel(clip.index) as reel:
-        still = _find(reel, way, time)
-        annotation, boxes = labels_of(reel, still, entries)
-        session.viewer.showing(still.time)
+    still = session.viewer.look(clip.index, lambda reel: _find(reel, way, time))
+    annotation, boxes = session.viewer.look(clip.index, lambda r: labels_of(r, still, entries))
+    session.viewer.showing(still.time)
     return {
         "time": still.time,
         "edge": edge_at(still.time),

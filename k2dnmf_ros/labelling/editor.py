@@ -188,7 +188,7 @@ class Editor:
         if (name := clean_name(text)) in RESERVED:
             raise LabelError(f"{name} has a lane already: give the target another name")
         faults = FaultList()
-        rows = [LabelRow(Path(), 0, 1, each, Origin("a lane")) for each in (*others, name)]
+        rows = [LabelRow(Path(), 0, 1, each, Origin("another lane")) for each in (*others, name)]
         settled, _ = settle_names(rows, others, (), faults)
         if faults.found:
             raise LabelError(faults.found[0][1])

@@ -25,7 +25,8 @@ def state(session: Session) -> Json:
     """Describe the labels, the job and the model."""
     editor, job = session.editor, session.trainer.job
     store, keys = editor.store, {clip.key for clip in session.clips}
-    problems = [f"line {origin.line}: {message}" for origin, message in store.document.faults]
+    faults = sorted(store.document.faults, key=lambda fault: fault[0].line)
+    problems = [f"line {origin.line}: {message}" for origin, message in faults]
     for clip in session.clips:
         rows = tuple(each.as_row(store.path) for each in editor.entries(clip.key))
         try:

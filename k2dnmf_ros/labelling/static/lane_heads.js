@@ -53,6 +53,7 @@ export const rows = () => (view.naming === "" ? [...view.state.targets, "", ...R
 // While a name is typed, nothing redraws its field.
 const describe = () => JSON.stringify([view.lane, view.state.targets, view.state.targets.map(isUnused)]);
 watch(() => [view.naming, view.naming === null && describe()], () => {
+  $("#timeline").style.setProperty("--targets", Math.max(view.state.targets.length, 1));
   fill($("#heads"), rows().map(head));
   const field = $("#heads input");
   field?.focus();

@@ -77,4 +77,4 @@ watch(() => [view.draft, view.ins, view.outbox, view.playhead, view.from, view.t
   Object.assign($("#window").style, { left: percent(view.from / end), width: percent(visible() / end) });
 });
 
-new ResizeObserver(([{ contentRect }]) => update({ width: contentRect.width })).observe($("#tracks"));
+new ResizeObserver(([{ contentRect: { width, height } }]) => update({ width, height })).observe($("#tracks"));

@@ -1,7 +1,7 @@
 // The large picture, with what the labels and the model say of it.
 
 import { $, element, fill, meter, percent, when } from "./dom.js";
-import { colourOf, inLaneOrder, view, watch } from "./store.js";
+import { colourOf, inLaneOrder, lanes, view, watch } from "./store.js";
 
 export const boxStyle = ([left, top, right, bottom], label) => ({
   left: percent(left),
@@ -18,7 +18,7 @@ function chip(label) {
 
 function labelsOf({ isIgnored, isLabelled, targets }) {
   if (!isLabelled) return [isIgnored ? "ignore" : ""];
-  return targets.length ? targets : ["background"];
+  return targets.length ? lanes().filter((lane) => targets.includes(lane)) : ["background"];
 }
 
 watch(() => [view.sample?.picture], () => {

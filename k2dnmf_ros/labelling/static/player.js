@@ -16,6 +16,11 @@ async function load() {
     const { index, way, time, pins } = wish;
     wish = null;
     const sample = await fetchSample(index, way, time);
+    if (!sample && view.sample) {
+      // Keys act on the picture, so the playhead must not claim to be elsewhere.
+      cancelAnimationFrame(animation);
+      update({ isPlaying: false, playhead: view.sample.time });
+    }
     if (!sample || index !== view.index) continue;
     // Decoded first, so that a picture never shows with another sample's boxes.
     const image = Object.assign(new Image(), { src: sample.picture });

@@ -60,7 +60,7 @@ function diamond(context, centre, middle, colour) {
   context.stroke();
 }
 
-watch(() => [view.from, view.to, view.width, view.curves, view.naming, view.state.targets, recording().boxes], () => {
+watch(() => [view.from, view.to, view.width, view.height, view.curves, view.naming, view.state.targets, recording().boxes], () => {
   const context = paint($("#plots"));
   for (const target of view.state.targets) {
     const { offsetTop, offsetHeight } = laneElement(target);

@@ -10,6 +10,7 @@ export const view = {
   from: 0, // The visible part of the timeline.
   to: 1,
   width: 1, // Of the lanes, in pixels.
+  height: 1,
   lane: "background",
   ins: {}, // For each recording and lane, where an unfinished stretch began.
   selected: null, // A stretch or a box.
@@ -55,7 +56,8 @@ export const lanes = () => [...view.state.targets, ...RESERVED];
 export const inLaneOrder = (items) =>
   [...items].sort((one, other) => lanes().indexOf(one.target) - lanes().indexOf(other.target));
 
-const PALETTE = ["#ffa24d", "#3ed3c0", "#c792ff", "#f5dc5b", "#ff86c4", "#66b5ff", "#9be064", "#d9a98a"];
+// The first colours are those that stand out from water.
+const PALETTE = ["#ffa24d", "#b0e65c", "#c792ff", "#ff86c4", "#f5dc5b", "#3ed3c0", "#66b5ff", "#d9a98a"];
 
 export function colourOf(label) {
   const index = view.state.targets.indexOf(label);

@@ -44,6 +44,6 @@ def dispute_text(dispute: Dispute) -> str:
         sees += f" and no {dispute.target}"
     return (
         f"labelled {' and '.join(dispute.labels_say) or BACKGROUND}, but the model sees {sees} "
-        f"(degree {dispute.matching_degree:.2f})"
+        f"(degree {dispute.matching_degree:.2f} for {dispute.target})"
         + (f", from the image {dispute.first_image}" if dispute.first_image else "")
     )

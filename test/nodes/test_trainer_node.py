@@ -1,4 +1,5 @@
 import csv
+import shutil
 import signal
 import sys
 
@@ -53,6 +54,15 @@ def test_failure_is_one_line_and_non_zero(vehicle, bags, tmp_path):
     assert trainer(vehicle, target=bags.target, output=tmp_path / "m.npz").wait(60) == 1
     assert vehicle.log.count("\n") == 1
     assert "no background footage" in vehicle.log
+
+
+def test_a_target_that_does_not_separate_still_gets_its_findings(vehicle, bags, tmp_path):
+    twin = shutil.copytree(bags.target, tmp_path / "twin")
+    quick = {"landmarks": 96, "column_rank": 64, "iterations": 20}
+    given = {"target": bags.target, "background": twin, "output": tmp_path / "m.npz"}
+    assert trainer(vehicle, **given, **quick).wait(120) == 1
+    for words in ("Verdict on target: failed", "disputes the labels here", "do not separate"):
+        assert words in vehicle.log
 
 
 def test_an_interrupt_leaves_the_earlier_model(vehicle, bags, model_path, tmp_path):

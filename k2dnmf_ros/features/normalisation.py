@@ -30,8 +30,6 @@ class Normalisation:
 
     A scene with hardly any colour then keeps its colour noise small beside its luminance.
     """
-    gains: Array
-    """C: the mean magnitude that each channel is brought to."""
 
     def __call__(self, frame: Array) -> Array:
         """Return the float32 contrast of a uint8 frame, in the frame's shape."""
@@ -40,9 +38,9 @@ class Normalisation:
             contrast -= cv2.blur(contrast, (self.surround, self.surround))
         else:
             contrast = cv2.subtract(contrast, cv2.mean(contrast))  # type: ignore[call-overload]
-        magnitudes = np.array(cv2.mean(np.abs(contrast))[: len(self.gains)])
+        magnitudes = np.array(cv2.mean(np.abs(contrast))[: len(self.mixing)])
         magnitudes[1:] += self.coupling * magnitudes[0]
-        return cv2.transform(contrast, np.diag(self.gains / (magnitudes + self.floor)))
+        return cv2.transform(contrast, np.diag(1 / (magnitudes + self.floor)))
 
     @cached_property
     def _log(self) -> Array:

@@ -1,6 +1,5 @@
 """What a model makes of one frame. Whatever costs time is worked out only when it is asked for."""
 
-import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -58,13 +57,9 @@ class Detection:
         view = self._view
         if not (view and self._location):
             return None
-        direction = axis_at(view.features.contrast, self._location)
-        if not direction:
-            return None
         left, top, right, bottom = view.framing.crop
-        dx = direction[0] * (right - left) * view.picture_size[0]
-        dy = direction[1] * (bottom - top) * view.picture_size[1]
-        return (math.atan2(dy, dx) + math.pi / 2) % math.pi - math.pi / 2
+        size = (right - left) * view.picture_size[0], (bottom - top) * view.picture_size[1]
+        return axis_at(view.features.contrast, self._location, size)
 
     def near(self, position: Point | None) -> "Detection":
         """Return a detection that keeps to this position, unless another is clearly better."""

@@ -34,7 +34,7 @@ def read_scale(
     tile, stride = entry["tiling"]["tile"].size(min(size)), entry["tiling"]["stride"]
     tiling = Tiling(tile, stride.whole(1, LARGEST_SIDE))
     across, down = tiling.grid(size)
-    values = tile[0] * tile[1] * len(normalisation.gains)
+    values = tile[0] * tile[1] * len(normalisation.mixing)
     _require_bounded(across * down * values)
     matrix = entry["whitening"]["matrix"].array(values, None)
     whitening = Whitening(matrix, entry["whitening"]["softness"].positive())

@@ -51,8 +51,8 @@ def _paper_parts(entry: Entry, rule: Entry) -> _Parts:
 
 def _tile_parts(entry: Entry, rule: Entry) -> _Parts:
     framing = read_framing(entry["framing"], bar_level=0)
-    ones = np.ones(1 if framing.grey else 3, np.float32)
-    normalisation = Normalisation(40, np.diag(ones), 17, floor=0.002, coupling=0, gains=ones)
+    unmixed = np.eye(1 if framing.grey else 3, dtype=np.float32)
+    normalisation = Normalisation(40, unmixed, 17, floor=0.002, coupling=0)
     scale = read_scale(entry, framing, 0, normalisation)
     p, q = scale.bases.E.shape[1], scale.bases.R.shape[1]
     extractor = TileExtractor(framing, (scale,), (q, 1), square_roots=0, floor=1e-6)

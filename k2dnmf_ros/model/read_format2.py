@@ -76,7 +76,6 @@ def _scale(entry: Entry, framing: Framing) -> Scale:
         stored["surround"].whole(0, LARGEST_SIDE),
         stored["floor"].positive(),
         stored["coupling"].number(0),
-        stored["gains"].array(channels),
     )
     return read_scale(entry, framing, entry["halvings"].whole(0, 8), normalisation)
 

@@ -58,7 +58,7 @@ def _extractor(extractor: Extractor) -> Tree:
 
 
 def _scale(scale: Scale) -> Tree:
-    constants = "log_offset mixing surround floor coupling gains"
+    constants = "log_offset mixing surround floor coupling"
     return {
         "halvings": scale.halvings,
         "normalisation": _pick(scale.normalisation, constants),

@@ -62,7 +62,9 @@ def test_parts_a_whole_frame_apart_still_add_up():
     maps = water()
     maps[:90, :, 0, 0], maps[:60, :, -1, 1], maps[90:, :, -1, 1] = 1, 1, 1
     classifier, _ = fit(maps)
-    logits, verified = classifier.heads[-1].stages(windows_of(maps, [Window(0)], 0.3)[0])
+    logits, verified = classifier.heads[-1].stages(
+        windows_of(maps, [Window(0)], classifier.context)[0]
+    )
     assert classifier.heads[-1].window == Window(0)
     assert auc(logits[:, 0], HALVES) == auc(verified[:, 0], HALVES) == 1
 

@@ -8,29 +8,36 @@ import numpy as np
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.classifiers.location.locator import Location
 
-_POINT_REACH = 0.12
-"""The spread of the neighbourhood that is looked at, where there is no box to give one."""
-_LEAST_COHERENCE = 0.3
+_REACH = 0.16
+"""The spread of the neighbourhood that is looked at, unless a small box narrows it."""
+_BLUR = 1.5
+_CHANNEL_WEIGHTS = np.array([1, 4, 4])
+"""Shadows, caustics and lane lines have edges in luminance, and paint has them in colour."""
+_LEAST_COHERENCE = 0.25
 
 
-def axis_at(contrast: Array, location: Location) -> tuple[float, float] | None:
-    """Return the direction along which the edges at a location run, or None if they share none."""
+def axis_at(contrast: Array, location: Location, size: tuple[float, float]) -> float | None:
+    """Return the angle along which the edges at a location run, or None if they share none.
+
+    `size` is the frame's width and height in the camera's own pixels, whose angles are wanted.
+    """
     height, width = contrast.shape[:2]
-    spread = max(location.size) / 3 if location.size else _POINT_REACH
+    spread = min(max(location.size) / 2, _REACH) if location.size else _REACH
     across, down = (
-        np.exp(np.square(((np.arange(n) + 0.5) / n - centre) / spread) / -2).astype(np.float32)
+        np.exp(np.square(((np.arange(n) + 0.5) / n - centre) / max(spread, 0.02)) / -2, dtype="f4")
         for n, centre in zip((width, height), location.centre, strict=True)
     )
-    smooth: Array = cv2.GaussianBlur(contrast, (0, 0), 1.0)
-    dx, dy = (
-        np.array(cv2.Scharr(smooth, -1, order, 1 - order), np.float32).reshape(height, width, -1)
-        for order in (1, 0)
-    )
+    smooth = cv2.GaussianBlur(contrast, (0, 0), _BLUR)
+    dx: Array = cv2.Scharr(smooth, -1, 1, 0, None, width / size[0])
+    dy: Array = cv2.Scharr(smooth, -1, 0, 1, None, height / size[1])
+    # Each channel's structure tensor. One whose edges agree on a direction counts for more.
     xx, xy, yy = (
-        float(down @ np.einsum("yxc,yxc->yx", a, b) @ across)
-        for a, b in ((dx, dx), (dx, dy), (dy, dy))
+        across @ (down @ product.reshape(height, -1)).reshape(width, -1).astype(float)
+        for product in (dx * dx, dx * dy, dy * dy)
     )
-    if math.hypot(xx - yy, 2 * xy) <= _LEAST_COHERENCE * (xx + yy):
+    doubled, energy = xx - yy + 2j * xy, xx + yy + 1e-30
+    weights = _CHANNEL_WEIGHTS[: len(energy)] * np.square(np.abs(doubled) / energy)
+    total = weights @ doubled
+    if abs(total) <= _LEAST_COHERENCE * (weights @ energy):
         return None
-    normal = math.atan2(2 * xy, xx - yy) / 2
-    return -math.sin(normal) / width, math.cos(normal) / height
+    return float(np.angle(total) / 2 % math.pi - math.pi / 2)

@@ -34,7 +34,6 @@ _ROW_STEPS = 1 / 6
 class _ScalePlan:
     halvings: int
     surround: int
-    luminance_gain: float
     tiling: Tiling
     directions: int
     softness: float
@@ -44,9 +43,9 @@ class _ScalePlan:
 
 _SCALES = (
     # Against the local mean: edges, thin posts and small buoys, in any light.
-    _ScalePlan(0, 17, 1.0, Tiling((8, 8), 3), 32, 0.4, 2 / 3, 5 / 8),
+    _ScalePlan(0, 17, Tiling((8, 8), 3), 32, 0.7, 2 / 3, 5 / 8),
     # Against the whole frame's mean: the colour of a prop too large for a tile to see its edge.
-    _ScalePlan(1, 0, 0.5, Tiling((4, 4), 2), 16, 1.0, 1 / 3, 3 / 8),
+    _ScalePlan(1, 0, Tiling((4, 4), 3), 16, 1.0, 1 / 3, 3 / 8),
 )
 
 
@@ -70,8 +69,7 @@ def _fit_scale(
     frames: Sequence[Array], plan: _ScalePlan, grid: Size, ranks: Ranks, rng: np.random.Generator
 ) -> Scale:
     mixing = _OPPONENTS if frames[0].ndim == 3 else np.ones((1, 1), np.float32)
-    gains = np.array([plan.luminance_gain, 1, 1], np.float32)[: len(mixing)]
-    normalisation = Normalisation(40.0, mixing, plan.surround, 0.002, coupling=0.15, gains=gains)
+    normalisation = Normalisation(40.0, mixing, plan.surround, 0.002, coupling=0.15)
 
     def cut(frame: Array) -> Array:
         return plan.tiling.cut(normalisation(halved(frame, plan.halvings)))

@@ -18,7 +18,7 @@ from k2dnmf_ros.training.folds import FOLDS
 
 WINDOWS = (Window(2), Window(5, 2), Window(0))
 """Small regions carry a model to another camera, and large ones gather a faint, spread target."""
-_CONTEXT = 0.3
+_CONTEXT = 0.5
 _PENALTY = Penalty(positive=0.01, negative=0.11)
 """A target should be known by what is there, and not by what scenery is missing."""
 _USUAL_DISTANCE, _MARKDOWN = 0.9, 0.8

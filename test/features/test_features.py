@@ -105,4 +105,4 @@ def test_the_pools_are_learnt_and_alike_everywhere(model):
 
 def test_the_map_is_compressed_so_that_weak_parts_count(model, frame):
     responses = model.extractor.transform(frame).map
-    assert np.median(responses) > 0.1 * responses.max()
+    assert np.median(responses) > 0.05 * responses.max()

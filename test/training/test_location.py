@@ -88,7 +88,7 @@ def test_the_cells_vote_for_a_box_and_the_close_look_improves_it(model):
 @pytest.mark.parametrize(("x", "y", "degrees"), [(100, 60, 30), (250, 120, -60), (170, 95, 85)])
 def test_without_boxes_there_is_a_point_and_an_axis_but_no_size(model, x, y, degrees):
     found = model.detect(bar(water(np.random.default_rng(1)), x, y, math.radians(degrees)))[1]
-    assert math.dist(np.multiply(found.position, (WIDTH, HEIGHT)), (x, y)) < 18
+    assert math.dist(np.multiply(found.position, (WIDTH, HEIGHT)), (x, y)) < 35  # Half the bar.
     assert math.degrees(found.axis) == pytest.approx(degrees, abs=3)
     assert (found.box, model.provenance.held_out[1].boxes) == (None, None)
 

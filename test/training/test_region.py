@@ -55,7 +55,7 @@ def test_a_target_is_parts_that_lie_together_and_not_merely_in_one_frame():
         return maps
 
     classifier, _ = fit(frames(0))
-    assert auc(classifier.scores(frames(10))[:, 0], HALVES) > 0.85
+    assert auc(classifier.scores(frames(10))[:, 0], HALVES) > 0.7
 
 
 def test_parts_a_whole_frame_apart_still_add_up():

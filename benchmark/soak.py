@@ -16,7 +16,8 @@ from typing import Any
 import cv2
 import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray
-from sensor_msgs.msg import CompressedImage, Image
+from geometry_msgs.msg import Vector3Stamped
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
 from benchmark.procfs import megabytes
 from benchmark.synthetic import VGA, fields, frames, trained_model
@@ -29,6 +30,9 @@ _ALLOWED_GROWTH = 5.0
 _ALLOWED_DELAY = DetectorSettings().frame_timeout + 0.5
 _ALLOWED_STALENESS = 3.0
 _BAD_VALUES = ("~models/gate.npz", "/dev/zero", "x" * 5000, float("nan"), -1, [1.0], None)
+_CALIBRATION = CameraInfo(
+    width=VGA[0], height=VGA[1], k=[500.0, 0.0, 320.0, 0.0, 500.0, 240.0, 0.0, 0.0, 1.0]
+)
 # Large best-effort frames are mostly lost, which would turn the soak into a wait.
 _CAMERAS = (
     (VGA, "bgr8", True),
@@ -48,6 +52,7 @@ class Soak:
         self._stamp, self._restarts = 1_750_000_000 * 10**9, 0
         self.delays: list[float] = []
         self._fresh_times: list[float] = []
+        self._lens = ros.node.create_publisher(CameraInfo, "camera_info", 1)
         self._start_camera()
 
     def is_up(self) -> bool:
@@ -173,6 +178,7 @@ class Soak:
             if is_fresh:
                 self._fresh_times.append(time.monotonic())
             self._camera.publish(message)
+            self._lens.publish(_CALIBRATION)
             self._ros.spin_until(start + (index + 1) / 24)
 
     def _expect(self, words: str) -> None:
@@ -195,6 +201,7 @@ def main() -> int:
         with child_process(detector_command("-p", f"model:={models[0]}")) as process:
             ros.listen_to_detector(_NODE)
             ros.listen("/diagnostics", DiagnosticArray)
+            ros.listen(f"{_NODE}/bearing", Vector3Stamped)
             soak, counts, memory = Soak(ros, models), Counter[str](), []
             faults = [soak.camera_restart, soak.time_jump, soak.frozen_stamps]
             faults += [soak.corrupt_frames, soak.model_swap, soak.frozen_picture]
@@ -224,8 +231,11 @@ def main() -> int:
     print("Memory round by round:", *(f"{each:.1f}" for each in memory[:: len(faults)]))
     print(f"Flag down after a camera loss: at most {slowest:.2f} s")
     print(f"Flag up after the last fresh picture: at most {soak.staleness():.2f} s")
+    bearings = len(ros.heard[f"{_NODE}/bearing"])
+    print(f"Bearings: {bearings}")
     passed = (
         survived
+        and bearings
         and not process.returncode
         and growth <= _ALLOWED_GROWTH
         and slowest <= _ALLOWED_DELAY

@@ -1,5 +1,6 @@
 """Steadied places."""
 
+from dataclasses import replace
 from functools import partial
 from types import SimpleNamespace
 
@@ -31,9 +32,12 @@ def sightings(frames, target, model=None, **settings):
     return [sample.followed for sample in bench.samples]
 
 
-def steadied_and_alone(frames):
-    steadied = [each.box for each in sightings(frames, "gate")]
-    return np.array(steadied), np.array([props_model().detect(each)[0].box for each in frames])
+def steadied_and_alone(frames, crop=(0, 0, 1, 1)):
+    extractor = props_model().extractor
+    extractor = replace(extractor, framing=replace(extractor.framing, crop=crop))
+    model = replace(props_model(), extractor=extractor)
+    steadied = [each.box for each in sightings(frames, "gate", model)]
+    return np.array(steadied), np.array([model.detect(each)[0].box for each in frames])
 
 
 def test_a_still_box_holds_still():
@@ -42,9 +46,10 @@ def test_a_still_box_holds_still():
     assert steadied < alone / 2
 
 
-@pytest.mark.parametrize("step", [0.01, 0.04])
-def test_a_box_does_not_trail_a_turn(step):
-    steadied, alone = steadied_and_alone([shifted(GATE, step * index) for index in range(10)])
+@pytest.mark.parametrize(("step", "crop"), [(0.01, (0, 0, 1, 1)), (0.03, (0.1, 0.1, 0.85, 0.85))])
+def test_a_box_does_not_trail_a_turn(step, crop):
+    frames = [shifted(GATE, step * index) for index in range(10)]
+    steadied, alone = steadied_and_alone(frames, crop)
     assert abs((steadied - alone)[4:, ::2].mean()) < step / 2
 
 

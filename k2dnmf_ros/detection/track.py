@@ -61,7 +61,7 @@ class Track:
         has_left = position and last.position and math.dist(position, last.position) > _SAME_PLACE
         if has_left and not is_shown:
             return last
-        if not (box and last.box and (carry := self._carried(last.box, last.frame, frame))):
+        if not (box and (carry := self._carried(last, box, frame))):
             return Place(position, box, found.axis, frame)
         expected, is_unchanged = carry
         overlaps = all(box[i] < expected[i + 2] and expected[i] < box[i + 2] for i in (0, 1))
@@ -71,11 +71,14 @@ class Track:
         box = _blend(expected, box)
         return Place(_centre(box), box, found.axis, frame, is_confirmed=overlaps)
 
-    def _carried(self, box: Box, before: Array, after: Array) -> tuple[Box, bool] | None:
+    def _carried(self, last: Place, found: Box, frame: Array) -> tuple[Box, bool] | None:
         """Move the last box with the picture, so that smoothing does not trail a moving target."""
+        if not (box := last.box):
+            return None
         framing = self._framing
         corners = np.array([framing.into_crop(*box[:2]), framing.into_crop(*box[2:])])
-        if not (carry := carried(corners, before, after)):
+        towards = np.array(framing.into_crop(*_centre(found)))
+        if not (carry := carried(corners, last.frame, frame, towards)):
             return None
         top_left, bottom_right = carry[0].clip(0, 1).tolist()
         return (*framing.uncrop(*top_left), *framing.uncrop(*bottom_right)), carry[1]

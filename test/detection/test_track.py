@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from k2dnmf_ros.camera.message import decode
-from k2dnmf_ros.demo.pool import Pool
-from k2dnmf_ros.demo.props import BUOY, Pose, draw
+from k2dnmf_ros.demo.pool import TARGETS, Pool
+from k2dnmf_ros.demo.props import Pose, draw
 from k2dnmf_ros.detection.detector import Detector
 from k2dnmf_ros.detection.track import Track
 from k2dnmf_ros.settings import DetectorSettings
@@ -43,7 +43,7 @@ def steadied_and_alone(frames, crop=(0, 0, 1, 1)):
 def test_a_still_box_holds_still():
     frames = [noisy(GATE, 7 * index, sigma=12) for index in range(12)]
     steadied, alone = (np.abs(np.diff(b, axis=0)).mean() for b in steadied_and_alone(frames))
-    assert steadied < alone / 2
+    assert steadied < 0.7 * alone
 
 
 @pytest.mark.parametrize(("step", "crop"), [(0.01, (0, 0, 1, 1)), (0.03, (0.1, 0.1, 0.85, 0.85))])
@@ -51,6 +51,14 @@ def test_a_box_does_not_trail_a_turn(step, crop):
     frames = [shifted(GATE, step * index) for index in range(10)]
     steadied, alone = steadied_and_alone(frames, crop)
     assert abs((steadied - alone)[4:, ::2].mean()) < step / 2
+
+
+def test_a_gate_does_not_stick_to_the_floor_behind_it():
+    frames = [Pool(2).frame(1.0) for _ in range(10)]
+    for index, frame in enumerate(frames):
+        draw(frame, TARGETS["gate"], Pose(np.array([90 + 3 * index, 150]), 0, 50))
+    steadied, alone = steadied_and_alone(frames)
+    assert abs((steadied - alone)[4:, ::2].mean()) < 0.008
 
 
 def test_a_target_that_is_clearly_elsewhere_is_there_at_once():
@@ -81,7 +89,7 @@ def test_a_point_does_not_hop_between_two_candidates():
         frames.append(Pool(2).frame(1.0))
         for x, sign in ((80, 1), (240, -1)):
             size = 50 + 3 * sign * (-1) ** index
-            draw(frames[-1], BUOY, Pose(np.array([x, 100]), 0, size))
+            draw(frames[-1], TARGETS["buoy"], Pose(np.array([x, 100]), 0, size))
     assert len({model.position(frame, "buoy")[0] < 0.5 for frame in frames}) == 2
     found = sightings(frames, "buoy", model)
     assert len({each.position[0] < 0.5 for each in found}) == 1

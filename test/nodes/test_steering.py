@@ -86,7 +86,7 @@ def test_bearings_need_a_calibration_and_follow_the_target(vehicle, props_path):
     message = ros_message(raw(frame))
     message.header.frame_id = "bow_optical"
     vehicle.show(message, vehicle.says(f"No bearing from {vehicle.namespace}/camera_info"))
-    assert vehicle.values("position")
+    vehicle.show(message, lambda: vehicle.values("position"))
     assert not vehicle.values("bearing")
     assert "it knows 'gate', 'buoy'" in vehicle.set("target", 1).reason
 

@@ -36,12 +36,12 @@ hypothesis.settings.load_profile("seeded")
 
 @pytest.hookimpl(hookwrapper=True)
 def pytest_make_collect_report():
-    skipping.skip_if_hypothesis_is_too_old((yield).get_result())
+    skipping.skip_if_a_package_is_to_blame((yield).get_result())
 
 
 @pytest.hookimpl(hookwrapper=True)
 def pytest_runtest_makereport():
-    skipping.skip_if_hypothesis_is_too_old((yield).get_result())
+    skipping.skip_if_a_package_is_to_blame((yield).get_result())
 
 
 @pytest.fixture(scope="session")

@@ -10,7 +10,7 @@ from importlib.machinery import ModuleSpec
 from importlib.metadata import distributions
 from types import ModuleType
 
-import hypothesis
+import hypothesis.strategies
 import pytest
 
 from k2dnmf_ros.installing import ONLY_FROM_PIP
@@ -56,16 +56,27 @@ def stand_in_for_missing_packages():
     sys.meta_path.append(_Importer())
 
 
-def skip_if_hypothesis_is_too_old(report):
-    """Turn a failure into a skip if it comes from a name or an argument that hypothesis lacks."""
-    if not report.failed or hypothesis.__version_info__ >= _APT_HYPOTHESIS:
-        return
+def skip_if_a_package_is_to_blame(report):
+    """Turn a failure that the install explains into a skip."""
+    if report.failed and (reason := _child_lacked(report) or _hypothesis_lacked(report)):
+        report.outcome = "skipped"
+        report.longrepr = (report.fspath, 1, f"Skipped: {reason}")
+
+
+def _child_lacked(report):
+    """A child process has no placeholders, and ends with the product's own message."""
+    said = f"{report.capstderr}{report.longrepr}"
+    name = next((name for name in MISSING if f"error: {name} is missing: run " in said), None)
+    return name and f"needs {name}, which only pip has"
+
+
+def _hypothesis_lacked(report):
+    if hypothesis.__version_info__ >= _APT_HYPOTHESIS:
+        return None
     functions = "|".join([*hypothesis.__all__, *hypothesis.strategies.__all__])
     lack = re.search(
         r"(?m)^E +\w+Error: ((?:module|cannot import name '\w+' from) 'hypothesis[.'].*"
         rf"|(?:{functions})\(\) got an unexpected keyword argument.*)",
         str(report.longrepr),
     )
-    if lack:
-        report.outcome = "skipped"
-        report.longrepr = (report.fspath, 1, f"Skipped: needs a newer hypothesis: {lack[1]}")
+    return lack and f"needs a newer hypothesis: {lack[1]}"

@@ -39,7 +39,7 @@ class Review:
         self.model, self.labels = model, labels
         self._editor, self._renames = editor, renames
         self.scores: dict[str, Scores] = {}
-        self.is_held_out = False
+        self.is_held_out = self.is_scored = False
         self._disputes: list[Finding] = []
         self._dismissed: dict[tuple[str, str], list[Span]] = {}
 

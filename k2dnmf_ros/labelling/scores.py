@@ -8,13 +8,13 @@ from pathlib import Path
 
 from k2dnmf_ros.classifiers.classifier import STANDARD_LIMIT
 from k2dnmf_ros.detection.detector import Detector, Sample
-from k2dnmf_ros.detection.new_water import NEW_WATER, NewWater
+from k2dnmf_ros.evaluation.cautions import Cautions
 from k2dnmf_ros.labelling.spans import Span, edge_at
 from k2dnmf_ros.model.model import Model
 from k2dnmf_ros.progress import Progress
 from k2dnmf_ros.recordings.opening import open_recording
 from k2dnmf_ros.recordings.reading import read_through
-from k2dnmf_ros.recordings.recording import Frame, clock_text
+from k2dnmf_ros.recordings.recording import Frame
 from k2dnmf_ros.settings import DetectorSettings
 
 
@@ -51,7 +51,8 @@ def score_recording(
     model: Model, path: Path, topic: str, rate: float, progress: Progress, notes: list[str]
 ) -> Iterator[Score]:
     """Run the node's own detector over a recording."""
-    detector, water, is_new = Detector(model, DetectorSettings(rate=rate)), NewWater(), False
+    detector = Detector(model, DetectorSettings(rate=rate))
+    cautions = Cautions(detector)
     with open_recording(path, topic) as recording:
 
         def use(frame: Frame) -> Sample | None:
@@ -60,17 +61,14 @@ def score_recording(
             return detector.offer(frame.decode, frame.stamp, frame.received, frame.time)
 
         for frame, sample in read_through(recording, use, detector.sampler, progress, notes):
-            if not (is_new or sample.blindness) and water.see(
-                sample.prediction.is_novel, frame.time
-            ):
-                is_new = True
-                notes.append(f"{path.name}: at {clock_text(frame.time)}, {NEW_WATER}")
+            cautions.see(frame.time, sample, counts=False)
             yield Score(
                 frame.time,
                 tuple(each.degree for each in sample.sightings),
                 tuple(each.detected for each in sample.sightings),
                 tuple(each.box or each.position for each in sample.sightings),
             )
+    notes += [f"{path.name}: {note}" for note in cautions.warnings()]
 
 
 def sightings(scores: list[Score], end: float) -> Iterator[tuple[int, Span, float]]:

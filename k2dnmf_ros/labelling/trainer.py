@@ -19,7 +19,7 @@ from k2dnmf_ros.training.checks import SeparationError
 from k2dnmf_ros.training.train import train_to_file
 
 TRAINING, SCORING = "training", "scoring"
-_BATCH = 500
+_BATCH = 100
 """Samples after which a long recording's proposals so far are listed."""
 
 
@@ -144,3 +144,4 @@ class Trainer:
                 if not len(scores.live) % _BATCH:
                     scores.sightings = list(sightings(scores.live, edge_at(score.time)))
             scores.sightings = list(sightings(scores.live, end))
+        review.is_scored = True

@@ -141,6 +141,7 @@ def _model(session: Session) -> Json | None:
         "number": trainer.reviews,
         "isSaved": trainer.is_saved,
         "isHeldOut": review.is_held_out,
+        "isScored": review.is_scored,
         "isStale": set(review.labels) != set(session.editor.store.document.entries),
         "limit": STANDARD_LIMIT,
         "verdicts": [

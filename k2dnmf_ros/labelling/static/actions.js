@@ -98,6 +98,7 @@ export function inTurn(task) {
 
 export function act(name, key) {
   if (name in AT_ONCE) return AT_ONCE[name]();
+  if (name === "play" && view.isPlaying) return pause(); // Or it would stop late, after a save.
   inTurn(async () => {
     if (name in ACTIONS) return ACTIONS[name](key);
     // While playing, the user means the picture that is there now.

@@ -1,4 +1,4 @@
-// The film strip. Its pictures are fetched one by one, and only while the user pauses.
+// The film strip. Its pictures are fetched one by one, once the timeline has come to rest.
 
 import { address } from "./connection.js";
 import { $, element, fill, percent } from "./dom.js";

@@ -93,7 +93,7 @@ export function play(until = recording().end) {
   let [last, asked] = [null, view.playhead];
   animation = requestAnimationFrame(function tick(now) {
     // The clock waits for a slow decoder, so the playhead never runs away from the picture.
-    const isLate = loading && view.playhead - asked > Math.max(2 * period, view.speed / 4);
+    const isLate = loading && view.playhead - asked > Math.max(period, view.speed / 8);
     const elapsed = isLate ? 0 : Math.min((now - (last ?? now)) / 1000, 0.1);
     const time = view.playhead + elapsed * view.speed;
     last = now;

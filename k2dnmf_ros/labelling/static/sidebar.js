@@ -62,7 +62,7 @@ watch(() => [view.state.model, view.state.targets], () => {
     !model.isSaved && paragraph(`This model was not kept, and ${name} was not written.`),
     model.isSaved && paragraph([
       model.isHeldOut ? `Saved as ${name}.` : `From ${name}. Train to see disputes.`,
-      model.isStale ? " The labels have changed since." : "",
+      model.isHeldOut && model.isStale ? " The labels have changed since." : "",
     ].join("")),
   ]);
 });
@@ -88,8 +88,8 @@ function item(finding) {
       isDispute ? choice("reject", "Labels are right", "D") : choice("reject", "Reject as background", "D")));
 }
 
-watch(() => [...view.state.recordings.map((each) => each.findings), view.finding, view.state.model, view.state.job.activity], () => {
-  const { model, job } = view.state;
+watch(() => [...view.state.recordings.map((each) => each.findings), view.finding, view.state.model], () => {
+  const { model } = view.state;
   const section = (heading, kind, none) => [
     element("h2", {}, `${heading} · ${findingsOf(kind).length}`),
     findingsOf(kind).length ? findingsOf(kind).map(item) : paragraph(none),
@@ -97,7 +97,7 @@ watch(() => [...view.state.recordings.map((each) => each.findings), view.finding
   fill($("#findings"),
     model?.isHeldOut && section("Disputes", "dispute", "No stretch of the labels is disputed."),
     model?.isSaved && section("Proposals", "proposal",
-      job.activity === "scoring" ? "Looking through the unlabelled time…" : "There are none in the unlabelled time."));
+      model.isScored ? "There are none in the unlabelled time." : "Not all of the footage has been scored."));
   $("#findings .current")?.scrollIntoView({ block: "nearest" });
 });
 

@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -20,6 +21,8 @@ from sensor_msgs.msg import CameraInfo
 from k2dnmf_ros.demo.pool import TARGETS, Pool
 from k2dnmf_ros.demo.props import Pose, draw
 from k2dnmf_ros.detection.calibration import CalibrationError
+from k2dnmf_ros.detection.sample import Sighting
+from k2dnmf_ros.detection.track import Place
 from k2dnmf_ros.nodes.calibration_link import CalibrationLink
 from support.bench import Bench
 from support.frames import noisy, raw
@@ -135,10 +138,24 @@ def test_detections_hold_what_the_detector_finds_offline(vehicle, props_path):
         turn = result.pose.pose.orientation
         assert 2 * math.atan2(turn.z, turn.w) == pytest.approx(sighting.axis or 0)
         assert (centre.theta, result.pose.covariance[35]) == (0, -(sighting.axis is None))
-    assert (gate.axis, bool(buoy.axis)) == (None, True)
     left, top, right, bottom = gate.box
     sizes = [(each.bbox.size_x, each.bbox.size_y) for each in heard().detections]
     assert sizes == [pytest.approx((320 * (right - left), 240 * (bottom - top))), (0, 0)]
+
+
+def test_a_detection_invents_neither_an_axis_nor_a_place():
+    pytest.importorskip("vision_msgs.msg")
+    from k2dnmf_ros.nodes.detections import detections_message
+
+    places = Place((0.5, 0.25), axis=-0.6), Place()
+    sightings = [Sighting("门", 0.9, True, True, lambda place=place: place) for place in places]
+    sample = SimpleNamespace(sightings=sightings, picture=SimpleNamespace(size=(640, 480)))
+    known, unknown = detections_message(sample, INFO.header).detections
+    turn = known.results[0].pose.pose.orientation
+    assert 2 * math.atan2(turn.z, turn.w) == pytest.approx(-0.6)
+    assert [each.results[0].pose.covariance[35] for each in (known, unknown)] == [0, -1]
+    assert (known.bbox.center.position.x, known.bbox.center.position.y) == (320, 120)
+    assert math.isnan(unknown.bbox.center.position.x)
 
 
 @pytest.mark.parametrize(

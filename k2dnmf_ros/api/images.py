@@ -9,8 +9,8 @@ import numpy as np
 
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.camera.blankness import blankness, is_grey
-from k2dnmf_ros.camera.picture import Box, check_size
-from k2dnmf_ros.errors import FrameError, LabelError
+from k2dnmf_ros.camera.picture import Box, check_image
+from k2dnmf_ros.errors import LabelError
 from k2dnmf_ros.features.framing import Framing
 from k2dnmf_ros.model.provenance import Source
 from k2dnmf_ros.progress import Warn
@@ -35,7 +35,7 @@ def image_dataset(
     for count, image in enumerate(images, 1):
         if count > len(rows):
             raise LabelError(f"there are more images than the {len(rows)} labels: give one each")
-        own, pixels = rows[count - 1], _pixels(image, count - 1)
+        own, pixels = rows[count - 1], check_image(image, f"images[{count - 1}]")
         names = frozenset(row.label for row in own) - {BACKGROUND}
         if IGNORE in names:
             continue
@@ -57,16 +57,6 @@ def image_dataset(
     if len(examples) < thinning.offered:
         warn(f"using {len(examples)} of the {thinning.offered} images, evenly spaced")
     return Dataset(examples, targets, (Source(NAME, "", size, grey, counts[True], counts[False]),))
-
-
-def _pixels(image: object, index: int) -> Array:
-    wanted = f"images[{index}] must be a uint8 array, height x width x 3 (BGR) or height x width"
-    if not isinstance(image, np.ndarray):
-        raise FrameError(f"{wanted}, not {type(image).__name__}")
-    if image.dtype != np.uint8 or image.ndim < 2 or image.shape[2:] not in ((), (1,), (3,)):
-        raise FrameError(f"{wanted}, not {image.dtype} of shape {image.shape}")
-    check_size(image.shape[1], len(image))
-    return image[..., 0] if image.shape[2:] == (1,) else image
 
 
 def _read_labels(labels: Sequence[Any]) -> tuple[list[list[LabelRow]], tuple[str, ...]]:

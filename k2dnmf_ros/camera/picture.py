@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+import numpy as np
+
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.errors import FrameError, UnsupportedFrameError
 
@@ -60,6 +62,17 @@ def check_size(width: int, height: int) -> None:
         raise FrameError(f"the frame is empty ({width}x{height})")
     if width * height > MAX_PIXELS or max(width, height) > MAX_SIDE:
         raise UnsupportedFrameError(f"{width}x{height} frames are {TOO_LARGE}")
+
+
+def check_image(image: object, name: str = "the image") -> Array:
+    """Return a user's BGR or grey array as a picture's pixels, or refuse it."""
+    wanted = f"{name} must be a uint8 array, height x width x 3 (BGR) or height x width"
+    if not isinstance(image, np.ndarray):
+        raise FrameError(f"{wanted}, not {type(image).__name__}")
+    if image.dtype != np.uint8 or image.ndim < 2 or image.shape[2:] not in ((), (1,), (3,)):
+        raise FrameError(f"{wanted}, not {image.dtype} of shape {image.shape}")
+    check_size(image.shape[1], len(image))
+    return image[..., 0] if image.shape[2:] == (1,) else image
 
 
 def refuse_kind(name: str) -> None:

@@ -4,12 +4,10 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.camera.blankness import blankness
-from k2dnmf_ros.camera.picture import Size, check_size
-from k2dnmf_ros.errors import FrameError, SettingError
+from k2dnmf_ros.camera.picture import Size, check_image
+from k2dnmf_ros.errors import SettingError
 from k2dnmf_ros.model.contents import Contents
 from k2dnmf_ros.model.file import read_model, write_model
 from k2dnmf_ros.model.prediction import Detection, Prediction, View
@@ -85,14 +83,5 @@ class Model(Contents):
         return prediction.detections[self.index_of(target)] if target else prediction.best
 
     def _predict_image(self, image: Array) -> Prediction:
-        if not isinstance(image, np.ndarray):
-            raise FrameError(f"the image must be a numpy array, not {type(image).__name__}")
-        if image.dtype != np.uint8 or image.ndim < 2 or image.shape[2:] not in ((), (1,), (3,)):
-            raise FrameError(
-                "the image must be uint8, height x width x 3 (BGR) or height x width, "
-                f"not {image.dtype} of shape {image.shape}"
-            )
-        size = image.shape[1], len(image)
-        check_size(*size)
-        pixels = image[..., 0] if image.shape[2:] == (1,) else image
-        return self.predict(self.extractor.framing.fit(pixels), size)
+        pixels = check_image(image)
+        return self.predict(self.extractor.framing.fit(pixels), (pixels.shape[1], len(pixels)))

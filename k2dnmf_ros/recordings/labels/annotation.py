@@ -114,7 +114,13 @@ class Annotator:
             self._samples[-1][1].stop if self._samples else 0,
             bisect_left(self._box_times, frame.time - _FURTHEST),
         )
-        return range(first, max(first, bisect_right(self._box_times, frame.time + reach)))
+        stop = max(first, bisect_right(self._box_times, frame.time + reach))
+        # Only a time in whole tenths can have been rounded that far from its sample.
+        for index in range(first, stop):
+            time = self._box_times[index]
+            if time > frame.time + max(to_next_slot / 2, 1e-3) and round(time, 1) != round(time, 6):
+                return range(first, index)
+        return range(first, stop)
 
 
 def _span(row: LabelRow) -> str:

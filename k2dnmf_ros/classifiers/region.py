@@ -29,6 +29,8 @@ class RegionClassifier:
     context: float
     logit_weight: float
     """What a head's logit counts for, beside its verifier's value."""
+    logit_ceiling: float
+    """A linear score grows without bound on strong, unknown things, so it counts up to this."""
     thresholds: Array
     steepness: float
     """Log odds of the degree for each unit of score."""
@@ -42,7 +44,10 @@ class RegionClassifier:
 
     def combine(self, stages: Sequence[tuple[Array, Array]]) -> Array:
         """Turn each head's logits and verified values into scores."""
-        total = sum(verified + self.logit_weight * logits for logits, verified in stages)
+        total = sum(
+            verified + self.logit_weight * np.minimum(logits, self.logit_ceiling)
+            for logits, verified in stages
+        )
         return np.asarray(total / len(stages))
 
     def degrees(self, scores: Array) -> Array:

@@ -77,7 +77,9 @@ def _tile_parts(entry: Entry, rule: Entry) -> _Parts:
     no_finder = Finder(np.zeros((1, p), np.float32), np.zeros(1, np.float32), sharpness=1)
     head = Head(Window(0), no_finder, RegionScaler(scaler, unit_length=False), verifier)
     threshold = np.array([rule["threshold"].number()])
-    classifier = RegionClassifier((head,), 0, logit_weight=0, thresholds=threshold, steepness=8)
+    classifier = RegionClassifier(
+        (head,), context=0, logit_weight=0, logit_ceiling=0, thresholds=threshold, steepness=8
+    )
     return extractor, classifier, StrongestTile(scale, contrast["evidence"].array(p)), scenes
 
 

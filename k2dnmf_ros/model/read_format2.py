@@ -85,9 +85,10 @@ def _classifier(entry: Entry, T: int) -> Classifier:
     thresholds = entry["thresholds"].array(T, dtype=np.float64)
     if kind == "region":
         heads = tuple(_head(head, T) for head in entry["heads"])
-        context, logit_weight = entry["context"].number(), entry["logit_weight"].number()
+        constants = (entry[name].number() for name in ("context", "logit_weight", "logit_ceiling"))
+        context, weight, ceiling = constants
         steepness = entry["steepness"].positive()
-        return RegionClassifier(heads, context, logit_weight, thresholds, steepness)
+        return RegionClassifier(heads, context, weight, ceiling, thresholds, steepness)
     require(thresholds.max() < 0, "a distance's threshold is not below zero")
     if kind == "ball":
         return Ball(thresholds, entry["centres"].array(T, None))

@@ -89,7 +89,7 @@ def _classifier(classifier: Classifier) -> Tree:
             **_scaler(classifier.scaler),
         }
     assert isinstance(classifier, RegionClassifier)
-    constants = _pick(classifier, "thresholds context logit_weight steepness")
+    constants = _pick(classifier, "thresholds context logit_weight logit_ceiling steepness")
     return {"kind": "region", "heads": [_head(head) for head in classifier.heads], **constants}
 
 

@@ -109,12 +109,13 @@ def test_an_unfamiliar_region_is_marked_down():
     assert np.abs(lenient.scores(maps[:60]) - classifier.scores(maps[:60])).max() < 0.05
 
 
-def test_the_finders_logit_counts_in_the_score():
+def test_the_finders_logit_counts_against_a_frame_but_little_for_it():
     maps = water()
     plant(maps[:60], 0)
     classifier = fit(maps)[0]
     gain = classifier.scores(maps) - replace(classifier, logit_weight=0).scores(maps)
-    assert gain[:60].min() > 0.05 > gain[60:].max()
+    assert gain[60:].max() < -0.05
+    assert gain[:60] == pytest.approx(0.025, abs=0.001)
 
 
 def test_held_out_scores_come_from_neither_stage_having_seen_the_fold():

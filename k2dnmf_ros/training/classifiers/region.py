@@ -21,8 +21,9 @@ WINDOWS = (Window(2), Window(5, 2), Window(0))
 _CONTEXT = 0.5
 _PENALTY = Penalty(positive=0.01, negative=0.11)
 """A target should be known by what is there, and not by what scenery is missing."""
-_USUAL_DISTANCE, _MARKDOWN = 0.9, 0.8
-_LOGIT_WEIGHT, _THRESHOLD, _STEEPNESS = 0.05, 0.5, 8.0
+_USUAL_DISTANCE, _MARKDOWN = 0.9, 1.4
+_LOGIT_WEIGHT, _LOGIT_CEILING = 0.05, 0.5
+_THRESHOLD, _STEEPNESS = 0.5, 8.0
 _SCALER_WINDOWS = 6000
 
 
@@ -49,7 +50,9 @@ def fit_region_classifier(
         stages.append(held_out)
     progress("Learning the targets", 1)
     thresholds = np.full(len(dataset.targets), _THRESHOLD)
-    classifier = RegionClassifier(tuple(heads), _CONTEXT, _LOGIT_WEIGHT, thresholds, _STEEPNESS)
+    classifier = RegionClassifier(
+        tuple(heads), _CONTEXT, _LOGIT_WEIGHT, _LOGIT_CEILING, thresholds, _STEEPNESS
+    )
     return classifier, classifier.combine(stages)
 
 

@@ -34,9 +34,9 @@ def run(folder: Path, seeds: range) -> None:
 
 def reference(bgr: Array) -> tuple[float, Array] | None:
     """Return the long axis and the mask of the largest orange patch, if that is long enough."""
-    blue, green, red = cv2.split(cv2.GaussianBlur(bgr.astype(np.float32), (0, 0), 2))
+    blue, green, red = np.moveaxis(cv2.GaussianBlur(bgr, (0, 0), 2), 2, 0).astype(float)
     redness: Array = red - (green + blue) / 2
-    redness -= np.median(redness)
+    redness = redness - float(np.median(redness))
     redness[red < 0.8 * np.median(red)] = 0  # Dark lane lines are less blue than water, too.
     is_orange = np.asarray(redness > 0.5 * np.percentile(redness, 99.5), np.uint8)
     closed = cv2.morphologyEx(is_orange, cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8))

@@ -38,7 +38,7 @@ def step_unit(log_sizes: Array) -> Array:
 
 def components_of(cells: Array, shape: tuple[int, ...]) -> Array:
     """Lay out the main components of one frame's cell features as a map."""
-    return np.ascontiguousarray(cells[:, :_MAP_COMPONENTS]).reshape(*shape[:2], -1)
+    return cells[:, :_MAP_COMPONENTS].copy().reshape(*shape[:2], -1)
 
 
 def close_look(contrast: Array, components: Array, box: Array) -> Array:

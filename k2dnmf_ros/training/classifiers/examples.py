@@ -14,7 +14,7 @@ from k2dnmf_ros.training.decoys import decoy
 from k2dnmf_ros.training.variants import scrambled, variants
 
 _VARIANTS_EACH, _FEWEST_VARIANTS, _MOST_VARIANTS = 3, 300, 1500
-DECOYS = 400
+_MOST_DECOYS = 600
 _DECOY_WEIGHT = 0.2
 _BATCH = 16
 
@@ -31,7 +31,7 @@ class Augmentation:
         """Give the examples that weigh most, such as those of a short visit, the most variants."""
         count = min(max(_VARIANTS_EACH * len(dataset), _FEWEST_VARIANTS), _MOST_VARIANTS)
         odds = dataset.weights.mean(axis=1) * (~dataset.is_target | dataset.is_target.all())
-        decoys = dataset.draw(min(DECOYS, count // 2), rng, odds)
+        decoys = dataset.draw(min(_MOST_DECOYS, count // 2), rng, odds)
         return cls(dataset.draw(count, rng), decoys)
 
     def __len__(self) -> int:

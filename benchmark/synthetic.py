@@ -11,23 +11,24 @@ import cv2
 import numpy as np
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, Writer
 
+from k2dnmf_ros import Model, train
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.camera.picture import Size
 from k2dnmf_ros.demo.bag_writer import START, write_frames
 from k2dnmf_ros.demo.pool import Pool
-from k2dnmf_ros.model.model import Model
-from k2dnmf_ros.settings import TrainingSettings
-from k2dnmf_ros.training.dataset import Dataset, Example
-from k2dnmf_ros.training.fit import fit_model
-from k2dnmf_ros.training.recipe import Recipe
 
 VGA, FULL_HD = (640, 480), (1920, 1080)
+FOUR_TARGETS = {"first": [0, 1, 2], "second": [0, 2, 1], "third": [1, 0, 2], "fourth": [2, 1, 0]}
+"""The same props with their colour channels in four orders."""
+
+
+def _times(is_target: bool) -> list[float]:
+    return [8 * (index // 8) + 4 * is_target + index % 8 / 2 for index in range(199)]
 
 
 @cache
 def _scenes(is_target: bool) -> list[Array]:
-    pool = Pool(0)
-    return [pool.frame(8 * (index // 8) + 4 * is_target + index % 8 / 2) for index in range(199)]
+    return list(map(Pool(0).frame, _times(is_target)))
 
 
 def frames(is_target: bool, size: Size, count: int = 199) -> list[Array]:
@@ -68,11 +69,15 @@ def record(
 
 
 def trained_model(seed: int = 0) -> Model:
-    """Train a default model of full size."""
-    recipe = Recipe.of(TrainingSettings(seed=seed))
-    examples = [
-        Example(recipe.framing.fit(frame), frozenset(["target"] * side), int(side))
-        for side in (True, False)
-        for frame in _scenes(side)
-    ]
-    return fit_model(Dataset(examples, ("target",)), recipe).model
+    """Train a default model of one target, with no boxes."""
+    labels = [True] * len(_scenes(True)) + [False] * len(_scenes(False))
+    return train(images=_scenes(True) + _scenes(False), labels=labels, seed=seed)
+
+
+def model_of_four() -> Model:
+    """Train a default model of four targets, with boxes."""
+    images, labels, pool = list(_scenes(False)), list[object](["background"] * 199), Pool(0)
+    for name, order in FOUR_TARGETS.items():
+        images += [np.ascontiguousarray(frame[..., order]) for frame in _scenes(True)[:60]]
+        labels += [{name: list(pool.boxes(time).values())} for time in _times(True)[:60]]
+    return train(images=images, labels=labels, force=True)

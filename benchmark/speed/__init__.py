@@ -1,1 +1,1 @@
-"""Our time beside ResNet-18's, in one run and on one thread each."""
+"""Our time beside pretrained networks', in one run and on one thread each."""

@@ -11,7 +11,7 @@ from urllib.request import ProxyHandler, build_opener
 import numpy as np
 
 from benchmark.procfs import megabytes
-from benchmark.speed.video import _FPS, _recordings
+from benchmark.speed.video import FPS, h264_recordings
 from benchmark.synthetic import FULL_HD
 from benchmark.table import print_table
 from k2dnmf_ros.camera.picture import Size
@@ -70,7 +70,7 @@ def _measure(path: Path, seconds: float) -> list[str]:
 def run(scratch: Path, size: Size = FULL_HD, seconds: float = 3600) -> None:
     """Print the table. It needs 9 GB of scratch space."""
     rows = []
-    for name, path in _recordings(scratch, size, round(seconds * _FPS)):
+    for name, path in h264_recordings(scratch, size, round(seconds * FPS)):
         os.sync()
         rows.append([name, *_measure(path, seconds)])
     header = ["recording", "first picture, from launch", "step on", "step back", "jump", "peak MB"]

@@ -7,60 +7,53 @@ import numpy as np
 
 from benchmark.networks import RESNET, fastest
 from benchmark.speed.timing import in_turn, k2dnmf
-from benchmark.synthetic import VGA, fields, frames, record
+from benchmark.synthetic import FOUR_TARGETS, VGA, fields, frames, record
 from benchmark.table import print_table
 from k2dnmf_ros import Model
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.features.columns import pixel_columns
 
 _CASES = (
-    (1200, "bgr8", 24, "mcap"),
-    (1200, "bgr8", 24, "sqlite3"),
-    (1200, "jpeg", 24, "mcap"),
-    (12_000, "jpeg", 24, "mcap"),
+    (1, 1200, "bgr8", "sqlite3"),
+    (1, 1200, "jpeg", "mcap"),
+    (4, 1200, "jpeg", "mcap"),
+    (1, 120, "jpeg", "mcap"),
+    (1, 12_000, "jpeg", "mcap"),
 )
+"""Targets, samples, encoding and storage."""
 
 
 def run(scratch: Path) -> None:
     """Print the training table, and the paper preset's figures."""
     resnet, output, rows = fastest(RESNET), scratch / "trained.npz", []
     images = {side: frames(side, VGA) for side in (True, False)}
-    for samples, encoding, fps, storage in _CASES:
-        target, background = (
-            record(
-                scratch / str(side),
-                [fields(f, encoding) for f in images[side]],
-                samples / 8,
-                fps,
-                storage,
-            )
-            for side in (True, False)
-        )
-        seconds, peak = k2dnmf(
-            "train", "--target", target, "--background", background, "-o", output
-        )
-        ours, theirs = in_turn(
-            (Model.load(output).matching_degree, images[True][:2]), (resnet, images[True][:2])
-        )
+    for targets, samples, encoding, storage in _CASES:
+        folder, options = scratch / "bags", list[object]()
+        for name, order in [*list(FOUR_TARGETS.items())[:targets], ("", [0, 1, 2])]:
+            messages = [fields(image[..., order], encoding) for image in images[bool(name)]]
+            length = samples / 8 / (targets if name else 1)
+            bag = record(folder / (name or "background"), messages, length, storage=storage)
+            options += ["--target", f"{name}={bag}"] if name else ["--background", bag]
+        seconds, peak = k2dnmf("train", *options, "-o", output)
+        (theirs,) = in_turn((resnet, images[True][:2]))
         rows.append(
             [
+                targets,
                 f"{samples}, {encoding} in {storage}",
                 f"{seconds:.1f}",
                 f"{samples * theirs / seconds:.1f}×",
                 f"{peak:.0f}",
                 f"{output.stat().st_size / 1e6:.2f}",
-                f"{1e3 * ours:.2f}",
             ]
         )
-        shutil.rmtree(target)
-        shutil.rmtree(background)
+        shutil.rmtree(folder)
     header = [
+        "targets",
         "samples",
         "seconds",
-        "against the peer embedding them",
+        "against ResNet-18 embedding them",
         "peak MB",
         "model MB",
-        "ms a frame",
     ]
     print_table("k2dnmf train, from 640×480 bags at 24 fps", header, rows)
     _paper(scratch, images[True])

@@ -22,16 +22,16 @@ from k2dnmf_ros.recordings.opening import open_recording
 from k2dnmf_ros.recordings.reading import samples_from
 from k2dnmf_ros.recordings.video.decoder import prepare
 
-_FPS = 30
+FPS = 30
 _BIT_RATE = 10_000_000
-_LOOP = 2 * _FPS
+_LOOP = 2 * FPS
 """Frames that are encoded, with a keyframe each second as on a BlueROV, and then repeated."""
 
 
 def _write_loop(path: Path, size: Size) -> None:
     with av.open(str(path), "w") as container:
-        options = {"preset": "veryfast", "x264-params": f"bframes=0:keyint={_FPS}:scenecut=0"}
-        stream = container.add_stream("libx264", _FPS, options, bit_rate=_BIT_RATE)
+        options = {"preset": "veryfast", "x264-params": f"bframes=0:keyint={FPS}:scenecut=0"}
+        stream = container.add_stream("libx264", FPS, options, bit_rate=_BIT_RATE)
         assert isinstance(stream, av.VideoStream)
         stream.width, stream.height = size
         for pixels in frames(True, size, _LOOP):
@@ -39,7 +39,7 @@ def _write_loop(path: Path, size: Size) -> None:
         container.mux(stream.encode(None))
 
 
-def _recordings(folder: Path, size: Size, count: int) -> Iterator[tuple[str, Path]]:
+def h264_recordings(folder: Path, size: Size, count: int) -> Iterator[tuple[str, Path]]:
     """Write the same packets as a file, and then as each kind of bag in turn."""
     _write_loop(folder / "loop.h264", size)
     with av.open(str(folder / "loop.h264")) as loop, av.open(str(folder / "run.mp4"), "w") as file:
@@ -49,13 +49,13 @@ def _recordings(folder: Path, size: Size, count: int) -> Iterator[tuple[str, Pat
             packet: av.Packet[Any] = av.Packet(data)
             packet.stream, packet.is_keyframe = stream, is_keyframe
             packet.pts = packet.dts = number
-            packet.time_base = Fraction(1, _FPS)
+            packet.time_base = Fraction(1, FPS)
             file.mux(packet)
     yield "MP4 file", folder / "run.mp4"
     for name, plugin in (("MCAP bag", StoragePlugin.MCAP), ("SQLite bag", StoragePlugin.SQLITE3)):
         messages = ({"format": "h264", "data": data} for data, _ in islice(cycle(pictures), count))
         with Writer(folder / "bag", version=9, storage_plugin=plugin) as writer:
-            write_frames(writer, "/camera/h264", messages, _FPS)
+            write_frames(writer, "/camera/h264", messages, FPS)
         yield name, folder / "bag"
         shutil.rmtree(folder / "bag")
 
@@ -86,16 +86,16 @@ def run(scratch: Path, size: Size = FULL_HD, seconds: float = 300, long: float =
     folder = scratch / "video"
     folder.mkdir()
     rows = []
-    for name, path in _recordings(folder, size, round(seconds * _FPS)):
+    for name, path in h264_recordings(folder, size, round(seconds * FPS)):
         os.sync()
         alone = _ffmpeg_alone(folder / "run.mp4")
         took, peak = k2dnmf("evaluate", scratch / "model.npz", "--target", path, "-o", folder)
         rows.append([name, f"{took:.1f} s", f"{alone:.1f} s", f"{took / alone:.2f}", f"{peak:.0f}"])
     header = ["recording", "evaluate", "FFmpeg alone", "ratio", "evaluate's peak MB"]
-    print_table(f"{seconds:g} s of {size[1]}p H.264 at {_FPS} fps", header, rows)
+    print_table(f"{seconds:g} s of {size[1]}p H.264 at {FPS} fps", header, rows)
 
     rows = []
-    for name, path in _recordings(folder, size, round(long * _FPS)):
+    for name, path in h264_recordings(folder, size, round(long * FPS)):
         os.sync()
         rows.append([name, *_seeking(path, long)])
     header = ["recording", "first picture", "median jump", "longest jump"]

@@ -64,6 +64,7 @@ def fit_model(dataset: Dataset, recipe: Recipe, progress: Progress = no_progress
         _maps(extractor, dataset.frames, len(dataset), "frames", progress), len(dataset)
     )
     classifier, scores = _fit_classifier(dataset, maps, extractor, recipe, rng, progress)
+    scores = scores.astype(float)  # Old numpy would round a threshold to meet a float32.
     if rate := recipe.settings.false_alarm_rate:
         classifier = _at_false_alarm_rate(classifier, scores, dataset, rate)
 
@@ -168,7 +169,7 @@ def _at_false_alarm_rate(classifier: Any, scores: Array, dataset: Dataset, rate:
     """Move each threshold to just above the background score that would be one too many."""
     thresholds = []
     for column, shows in zip(scores.T, dataset.labels.T, strict=True):
-        background = np.sort(column[~shows].astype(float))[::-1]
+        background = np.sort(column[~shows])[::-1]
         allowed = math.floor(rate * len(background) + 1e-9)
         if not allowed:
             raise TrainingError(

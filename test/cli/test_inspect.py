@@ -2,6 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
+import k2dnmf_ros.cli.inspect  # noqa: F401  Before a test patches what it imports.
 from support.frames import edited, raw, scenes
 from support.recordings import START, numbered, write_bag, write_folder, write_video
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from k2dnmf_ros.recordings.labels.document import Document, Entry
 from k2dnmf_ros.recordings.labels.spelling import Spelling
-from k2dnmf_ros.recordings.labels.table import BOX_COLUMNS, COLUMNS, Table, TableRow, _header
+from k2dnmf_ros.recordings.labels.table import BOX_COLUMNS, COLUMNS, Table, TableRow, header_of
 
 
 def new_table(path: Path) -> Table:
@@ -38,7 +38,7 @@ def rewrite(
     rows: list[TableRow] = []
     columns: tuple[str, ...] = ()
     for row in document.table.rows:
-        if header := _header(row.cells):
+        if header := header_of(row.cells):
             missing = [name for name in ("end", *BOX_COLUMNS) if name in needed - set(header)]
             columns = (*header, *missing)
             rows.append(spelling.row([*row.cells, *missing], ()) if missing else row)

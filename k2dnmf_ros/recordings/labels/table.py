@@ -61,7 +61,7 @@ def read_table(path: Path, faults: Faults) -> Table:
     for line in lines:
         if "recording" in line.lower():
             for delimiter in _DELIMITERS:
-                if _header(_split([line], delimiter)[0]):
+                if header_of(_split([line], delimiter)[0]):
                     return Table(path, delimiter, tuple(_rows(path, lines, delimiter, faults)))
     raise LabelError(f"{path} has no header row: its columns must be {','.join(COLUMNS)}")
 
@@ -76,7 +76,7 @@ def _rows(path: Path, lines: list[str], delimiter: str, faults: Faults) -> Itera
         if not count or (count > 1 and _hides_rows(own_lines, cells, delimiter, columns)):
             faults.add(origin, 'a quote (") is not closed on its line: close it or remove it')
             cells, count = (), 1
-        header = _header(cells)
+        header = header_of(cells)
         known = (*COLUMNS, *(BOX_COLUMNS if set(BOX_COLUMNS) <= set(header) else ()))
         if any(header.count(column) > 1 for column in known):
             faults.add(origin, "a column is named twice")
@@ -92,7 +92,7 @@ def _hides_rows(
     """Tell a note with line breaks from a stray quote that another, further down, has closed."""
 
     def is_row(cells: tuple[str, ...]) -> bool:
-        return TableRow(0, "", cells, columns).looks_like_labels or bool(_header(cells))
+        return TableRow(0, "", cells, columns).looks_like_labels or bool(header_of(cells))
 
     first, *middle, last = (
         is_row(_split([line], delimiter)[0] or tuple(line.replace('"', "").split(delimiter)))
@@ -112,7 +112,7 @@ def _split(lines: Sequence[str], delimiter: str) -> tuple[tuple[str, ...], int]:
     return cells, reader.line_num if reader.line_num <= len(lines) else 0
 
 
-def _header(cells: Sequence[str]) -> tuple[str, ...]:
+def header_of(cells: Sequence[str]) -> tuple[str, ...]:
     """Return the columns' names, or nothing if this is no header."""
     names = [cell.strip().lower() for cell in cells]
     if "recording" not in names:

@@ -138,6 +138,12 @@ class DetectorSettings(Settings):
             object.__setattr__(self, "target", str(given))
         super().__post_init__()
 
+    @classmethod
+    def at_start(cls, values: Mapping[str, Any]) -> "DetectorSettings":
+        """Take what the parameter files give. There, a list under `target` is the trainer's."""
+        is_trainers = isinstance(values.get("target"), list | tuple)
+        return cls().changed({**values, "target": ""} if is_trainers else values)
+
 
 @dataclass(frozen=True)
 class TrainingSettings(Settings):

@@ -132,7 +132,7 @@ def build_parser() -> argparse.ArgumentParser:
         type=_path,
         default=Path("k2dnmf-demo"),
         metavar="DIR",
-        help="Folder for the bags, the model and the plot (default: k2dnmf-demo)",
+        help="Folder for the bags, the model and the pictures (default: k2dnmf-demo)",
     )
     _add(demo, "seconds", Spec(24.0, "Length of the live run", (8, 600)), keep_default=True)
     return parser

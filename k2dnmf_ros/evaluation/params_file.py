@@ -39,7 +39,7 @@ def read_params_file(path: Path, node: str, warn: Warn) -> DetectorSettings:
     merged = {name: value for values in matching for name, value in values.items()}
     merged = {name: value for name, value in merged.items() if value is not None}
     try:
-        settings = DetectorSettings().changed(merged)
+        settings = DetectorSettings.at_start(merged)
     except SettingError as error:
         raise SettingError(f"{path}: {error}") from error
     if ignored := settings.ignored(name for name in merged if not name.startswith(_ROS_OWN)):

@@ -36,7 +36,7 @@ class DetectorNode(Node):
     def __init__(self) -> None:
         super().__init__("k2dnmf_detector")
         given = given_parameters(self)
-        settings = DetectorSettings().changed(given)
+        settings = DetectorSettings.at_start(given)
         self._detector = Detector(_load(settings.model), settings)
         declare(self, settings.specs(), asdict(settings))
 

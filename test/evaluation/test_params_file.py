@@ -134,3 +134,10 @@ def test_rclpy_agrees_with_these_cases(tmp_path):
         assert next(answers).items() >= values.items()
     assert [next(answers) for _ in REFUSED] == [None] * len(REFUSED)
     assert [type(next(answers)["rate"]) for _ in AS_TEXT] == [str] * len(AS_TEXT)
+
+
+def test_one_section_can_serve_the_trainer_too(tmp_path):
+    (tmp_path / "p.yaml").write_text(
+        "/**:\n  ros__parameters:\n    target: [run1]\n    rate: 2.0\n"
+    )
+    assert read_params_file(tmp_path / "p.yaml", "", print) == DetectorSettings(rate=2.0)

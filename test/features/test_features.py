@@ -26,10 +26,10 @@ def test_tiles_are_cut_in_reading_order():
     np.testing.assert_array_equal(Tiling((5, 4), 3).cut(frame), naive)
 
 
-def test_bars_are_filled_and_nothing_else_is_touched(frame):
+def test_bars_are_filled_and_nothing_else_is_touched(model, frame):
     barred = frame.copy()
     barred[:12], barred[:, -5:] = 16, 16
-    filled = fill_bars(barred, 48)
+    filled = model.extractor.framing.fit(barred)
     np.testing.assert_array_equal(filled[13:, :-6], frame[13:, :-6])
     assert filled.max(axis=2).min() > 48
     for scene in (frame, frame // 12, np.zeros_like(frame)):
@@ -91,6 +91,14 @@ def test_the_whitening_avoids_what_compression_makes_up(model, monkeypatch):
     ours = artefacts_let_through()
     monkeypatch.setattr("k2dnmf_ros.training.bases.whitening._compressed", lambda frame, _: frame)
     assert ours < 0.8 * artefacts_let_through()
+
+
+def test_the_parts_are_learnt_from_structure_rather_than_open_water():
+    rng = np.random.default_rng(0)
+    tiles = rng.normal(size=(1000, 16)).astype("f4") * np.repeat([[1], [20]], [900, 100], axis=0)
+    frames = [np.zeros((8, 8), np.uint8)] * 4
+    _, columns = fit_whitening(frames, lambda _: tiles.astype("f4"), 8, 5, rng)
+    assert (np.linalg.norm(columns, axis=1) > 0.8).mean() > 0.9
 
 
 def test_the_pools_are_learnt_and_alike_everywhere(model):

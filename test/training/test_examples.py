@@ -110,3 +110,10 @@ def test_a_guess_is_held_against_the_true_box_that_suits_it():
     boxes = [(0.5, 0.5, 0.9, 0.8), (0.6, 0.6, 0.7, 0.7), (0.3, 0.3, 0.4, 0.4)]
     metrics = box_metrics([(((b[0] + 0.05, b[1] + 0.05), b), truth) for b in boxes])
     assert (metrics.samples, metrics.centre_in_box, metrics.overlapping) == (3, 2 / 3, 1 / 3)
+
+
+def test_a_trained_model_has_learnt_from_variants_and_decoys(model):
+    verifier, held_out = model.classifier.heads[0].verifier, model.provenance.held_out[0]
+    others = verifier.coefficients.shape[1] - verifier.own[0]
+    assert verifier.own[0] > 3 * held_out.target_samples
+    assert others > 3 * held_out.background_samples

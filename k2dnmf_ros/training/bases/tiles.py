@@ -45,7 +45,7 @@ _SCALES = (
     # Against the local mean: edges, thin posts and small buoys, in any light.
     _ScalePlan(0, 17, Tiling((8, 8), 3), 32, 0.6, 2 / 3, 5 / 8),
     # Against the whole frame's mean: the colour of a prop too large for a tile to see its edge.
-    _ScalePlan(1, 0, Tiling((4, 4), 3), 16, 1.0, 1 / 3, 3 / 8),
+    _ScalePlan(1, 0, Tiling((4, 4), 2), 16, 1.0, 1 / 3, 3 / 8),
 )
 
 

@@ -46,7 +46,11 @@ class Tab:
     def on_lane(self, label, seconds):
         """Return the point of a time in a lane, while the whole recording is in view."""
         minutes, rest = re.findall(r"[\d.]+", self("#length").text_content())
-        lane = self(f".lane[data-label='{label}']").bounding_box()
+        # In one step, because a change from another tab may redraw the lanes at any moment.
+        lane = self.page.wait_for_function(
+            "name => document.querySelector(name)?.getBoundingClientRect().toJSON()",
+            arg=f".lane[data-label='{label}']",
+        ).json_value()
         fraction = seconds / (60 * int(minutes) + float(rest))
         return lane["x"] + min(max(fraction * lane["width"], 1), lane["width"] - 1), lane["y"] + 9
 

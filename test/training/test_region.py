@@ -70,10 +70,13 @@ def test_parts_a_whole_frame_apart_still_add_up():
 
 
 def test_the_verifier_tells_apart_what_no_linear_score_can():
-    maps = water()
-    plant(maps[:60:2], 0), plant(maps[1:60:2], 1), plant(maps[60::2], 0, 1)
+    # Either part alone is the target, and both or neither is not.
+    maps = water() / 4
+    maps[:60:2, ..., 0] += 1
+    maps[1:60:2, ..., 1] += 1
+    maps[60::2, ..., :2] += 1
     _, held_out = fit(maps)
-    assert ((held_out[:, 0] >= 0.5) == HALVES).mean() > 0.9
+    assert auc(held_out[:, 0], HALVES) > 0.95
 
 
 def test_missing_scenery_is_weak_evidence():
@@ -93,10 +96,10 @@ def test_what_fills_a_frame_counts_for_less_than_what_stands_out():
     assert pooled[..., 0].max() < 0.8
 
 
-def test_a_target_twice_as_strong_as_any_in_training_is_still_one():
+def test_a_target_far_stronger_than_any_in_training_is_still_one():
     maps = water()
     plant(maps[:60], 0, 1)
-    assert flagged(fit(maps)[0], plant(water(20, 1), 0, 1, strength=2.5)) == 1
+    assert flagged(fit(maps)[0], plant(water(20, 1), 0, 1, strength=10)) == 1
 
 
 def test_an_unfamiliar_region_is_marked_down():

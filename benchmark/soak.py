@@ -114,7 +114,8 @@ class Soak:
     def growing_lag(self) -> None:
         """Stamp by the wall clock, fall 2.5 s behind it, and catch up."""
         self._stamp = time.time_ns()
-        self._play(self._good, 24)
+        # So soon after other jumps, this one makes the detector distrust the stamps for 5 s.
+        self._play(self._good, 156)
         self._play(self._good, 120, step=10**9 // 48)
         self._expect("has grown")
         self._stamp = time.time_ns()

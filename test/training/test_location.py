@@ -99,6 +99,14 @@ def test_the_point_on_a_small_target_is_finer_than_the_pools(model, x):
     assert math.dist(np.multiply(model.position(frame, "bar"), (WIDTH, HEIGHT)), (x, 83)) < 3
 
 
+def test_texture_does_not_turn_the_axis_in_a_picture_of_another_shape(model):
+    rng = np.random.default_rng(1)
+    ripples = cv2.GaussianBlur(rng.normal(0, 60, (96, 128, 3)), (0, 0), 1)
+    frame = bar(water(rng), 170, 90, math.radians(45)) + cv2.resize(ripples, (WIDTH, HEIGHT))
+    tall = cv2.resize(frame.clip(0, 255).astype("u1"), (WIDTH, 3 * HEIGHT))
+    assert math.degrees(model.detect(tall)[1].axis) == pytest.approx(71.6, abs=5)
+
+
 def test_a_square_has_no_axis(model):
     rng = np.random.default_rng(1)
     frame = water(rng)

@@ -28,8 +28,8 @@ def axis_at(contrast: Array, location: Location, size: tuple[float, float]) -> f
         for n, centre in zip((width, height), location.centre, strict=True)
     )
     smooth = cv2.GaussianBlur(contrast, (0, 0), _BLUR)
-    dx: Array = cv2.Scharr(smooth, -1, 1, 0, None, width / size[0])
-    dy: Array = cv2.Scharr(smooth, -1, 0, 1, None, height / size[1])
+    dx: Array = cv2.Scharr(smooth, -1, 1, 0)
+    dy: Array = cv2.Scharr(smooth, -1, 0, 1)
     # Each channel's structure tensor. One whose edges agree on a direction counts for more.
     xx, xy, yy = (
         across @ (down @ product.reshape(height, -1)).reshape(width, -1).astype(float)
@@ -40,4 +40,7 @@ def axis_at(contrast: Array, location: Location, size: tuple[float, float]) -> f
     total = weights @ doubled
     if abs(total) <= _LEAST_COHERENCE * (weights @ energy):
         return None
-    return float(np.angle(total) / 2 % math.pi - math.pi / 2)
+    # Only now in the camera's proportions: blurred texture has no direction in the frame's own.
+    normal = float(np.angle(total)) / 2
+    angle = math.atan2(math.cos(normal) * size[1] / height, -math.sin(normal) * size[0] / width)
+    return (angle + math.pi / 2) % math.pi - math.pi / 2

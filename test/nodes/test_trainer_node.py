@@ -61,7 +61,7 @@ def test_a_target_that_does_not_separate_still_gets_its_findings(vehicle, bags, 
     quick = {"landmarks": 96, "column_rank": 64, "iterations": 20}
     given = {"target": bags.target, "background": twin, "output": tmp_path / "m.npz"}
     assert trainer(vehicle, **given, **quick).wait(120) == 1
-    for words in ("Verdict on target: failed", "disputes the labels here", "do not separate"):
+    for words in ("Verdict on target: failed", "The model disputes", "do not separate"):
         assert words in vehicle.log
 
 

@@ -38,7 +38,9 @@ def step_unit(log_sizes: Array) -> Array:
 
 def components_of(cells: Array, shape: tuple[int, ...]) -> Array:
     """Lay out the main components of one frame's cell features as a map."""
-    return cells[:, :_MAP_COMPONENTS].copy().reshape(*shape[:2], -1)
+    laid_out = cells[:, :_MAP_COMPONENTS].reshape(*shape[:2], -1)
+    # OpenCV 4.5 cannot take an image of one pixel.
+    return laid_out.repeat(2 if len(cells) == 1 else 1, axis=0)
 
 
 def close_look(contrast: Array, components: Array, box: Array) -> Array:

@@ -50,38 +50,42 @@ class Track:
         is_present = is_shown or is_flagged
         # The past counts even if nobody asked for it, or places would depend on who listens.
         last = self._last() if self._last and is_present else Place()
-        place = cache(partial(self._locate, detection, frame, last, is_shown))
+        # Not a method: that would be a cycle, and a dropped track would keep its frames for long.
+        place = cache(partial(_locate, detection, frame, self._framing, last, is_shown))
         self._last = place if is_present else None
         return place
 
-    def _locate(self, detection: Detection, frame: Array, last: Place, is_shown: bool) -> Place:
-        found = detection.near(last.position)
-        position, box = found.position, found.box
-        # A flag outlasts its target by a sample or more, in which the best place is any place.
-        has_left = position and last.position and math.dist(position, last.position) > _SAME_PLACE
-        if has_left and not is_shown:
-            return last
-        if not (box and (carry := self._carried(last, box, frame))):
-            return Place(position, box, found.axis, frame)
-        expected, is_unchanged = carry
-        overlaps = all(box[i] < expected[i + 2] and expected[i] < box[i + 2] for i in (0, 1))
-        if last.is_confirmed and is_unchanged and not overlaps:
-            # What was the target is still there, so a leap from it needs a second sample.
-            return Place(_centre(expected), expected, last.axis, frame)
-        box = _blend(expected, box)
-        return Place(_centre(box), box, found.axis, frame, is_confirmed=overlaps)
 
-    def _carried(self, last: Place, found: Box, frame: Array) -> tuple[Box, bool] | None:
-        """Move the last box with the picture, so that smoothing does not trail a moving target."""
-        if not (box := last.box):
-            return None
-        framing = self._framing
-        corners = np.array([framing.into_crop(*box[:2]), framing.into_crop(*box[2:])])
-        towards = np.array(framing.into_crop(*_centre(found)))
-        if not (carry := carried(corners, last.frame, frame, towards)):
-            return None
-        top_left, bottom_right = carry[0].clip(0, 1).tolist()
-        return (*framing.uncrop(*top_left), *framing.uncrop(*bottom_right)), carry[1]
+def _locate(
+    detection: Detection, frame: Array, framing: Framing, last: Place, is_shown: bool
+) -> Place:
+    found = detection.near(last.position)
+    position, box = found.position, found.box
+    # A flag outlasts its target by a sample or more, in which the best place is any place.
+    has_left = position and last.position and math.dist(position, last.position) > _SAME_PLACE
+    if has_left and not is_shown:
+        return last
+    if not (box and (carry := _carried(last, box, frame, framing))):
+        return Place(position, box, found.axis, frame)
+    expected, is_unchanged = carry
+    overlaps = all(box[i] < expected[i + 2] and expected[i] < box[i + 2] for i in (0, 1))
+    if last.is_confirmed and is_unchanged and not overlaps:
+        # What was the target is still there, so a leap from it needs a second sample.
+        return Place(_centre(expected), expected, last.axis, frame)
+    box = _blend(expected, box)
+    return Place(_centre(box), box, found.axis, frame, is_confirmed=overlaps)
+
+
+def _carried(last: Place, found: Box, frame: Array, framing: Framing) -> tuple[Box, bool] | None:
+    """Move the last box with the picture, so that smoothing does not trail a moving target."""
+    if not (box := last.box):
+        return None
+    corners = np.array([framing.into_crop(*box[:2]), framing.into_crop(*box[2:])])
+    towards = np.array(framing.into_crop(*_centre(found)))
+    if not (carry := carried(corners, last.frame, frame, towards)):
+        return None
+    top_left, bottom_right = carry[0].clip(0, 1).tolist()
+    return (*framing.uncrop(*top_left), *framing.uncrop(*bottom_right)), carry[1]
 
 
 def _centre(box: Box) -> Point:

@@ -1,5 +1,7 @@
 """The flag and the health report, with time passed in."""
 
+import gc
+import weakref
 from dataclasses import replace
 
 import cv2
@@ -126,3 +128,16 @@ def test_a_new_model_must_raise_the_flag_itself(model, model_path):
     assert detector.detected
     detector.reconfigure(Model.load(model_path), detector.settings)
     assert not detector.detected
+
+
+def test_going_blind_frees_the_frames_without_waiting_for_the_garbage_collector(model):
+    bench = Bench(model).feed(TARGET, 1)
+    frames = [weakref.ref(sample.frame) for sample in bench.samples]
+    bench.samples.clear()
+    gc.disable()
+    try:
+        bench.now += 5
+        bench.feed(BACKGROUND, 0.25)
+        assert [frame() is None for frame in frames] == [True] * 4
+    finally:
+        gc.enable()

@@ -9,7 +9,16 @@ def cpu_seconds(pid: int) -> float:
     return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
 
 
-def megabytes(pid: int, field: str = "VmRSS") -> float:
-    """Return its resident memory, or with "VmHWM" its peak."""
+def peak_megabytes(pid: int) -> float:
+    """Return the most memory that it has had resident."""
+    return _megabytes(pid, "VmHWM")
+
+
+def own_megabytes(pid: int) -> float:
+    """Return its memory without the libraries' pages, which the kernel drops whenever it likes."""
+    return _megabytes(pid, "RssAnon", "RssShmem", "VmSwap")
+
+
+def _megabytes(pid: int, *fields: str) -> float:
     lines = Path(f"/proc/{pid}/status").read_text().splitlines()
-    return next(int(line.split()[1]) for line in lines if line.startswith(field)) * 1024 / 1e6
+    return sum(int(line.split()[1]) for line in lines if line.startswith(fields)) * 1024 / 1e6

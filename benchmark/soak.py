@@ -19,7 +19,7 @@ from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import Vector3Stamped
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
-from benchmark.procfs import megabytes
+from benchmark.procfs import own_megabytes
 from benchmark.synthetic import VGA, fields, frames, trained_model
 from k2dnmf_ros.errors import K2dnmfError
 from k2dnmf_ros.nodes.rehearsal import Rehearsal, child_process, detector_command
@@ -217,7 +217,7 @@ def main() -> int:
             while time.monotonic() - start < seconds:
                 for fault in rng.sample(faults, len(faults)):
                     soak.recover()
-                    memory.append(megabytes(process.pid))
+                    memory.append(own_megabytes(process.pid))
                     fault()
                     counts[fault.__name__.replace("_", " ")] += 1
             survived = process.poll() is None

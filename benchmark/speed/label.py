@@ -10,7 +10,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import numpy as np
 
-from benchmark.procfs import megabytes
+from benchmark.procfs import peak_megabytes
 from benchmark.speed.video import FPS, h264_recordings
 from benchmark.synthetic import FULL_HD
 from benchmark.table import print_table
@@ -60,7 +60,7 @@ def _measure(path: Path, seconds: float) -> list[str]:
             page.show("from", 0)
             while page.time < min(_PLAYED, seconds - 1):
                 page.show("after", page.time)
-            peak = megabytes(server.pid, "VmHWM")
+            peak = peak_megabytes(server.pid)
         finally:
             server.terminate()
     waits = [f"{1e3 * np.median(each):.0f} ({1e3 * max(each):.0f})" for each in (on, back, jumps)]

@@ -15,7 +15,7 @@ from sensor_msgs.msg import Image
 from std_msgs.msg import Bool
 
 from benchmark.networks import RESNET, onnx_file
-from benchmark.procfs import cpu_seconds, megabytes
+from benchmark.procfs import cpu_seconds, peak_megabytes
 from benchmark.synthetic import FULL_HD, VGA, frames
 from benchmark.table import print_table
 from k2dnmf_ros.camera.picture import Size
@@ -112,7 +112,7 @@ def _measure(case: _Case) -> _Run:
                 camera.publish(message)
                 ros.spin_until(started + (index + 1) / 24)
             load = 100 * (cpu_seconds(process.pid) - cpu) / (time.monotonic() - since)
-            peak = megabytes(process.pid, "VmHWM")
+            peak = peak_megabytes(process.pid)
             flags = np.array([at for at, _ in ros.heard[f"{_OUTPUT}/detected"] if at > since])
     first = next((at for at, valid in ros.heard[f"{_OUTPUT}/valid"] if valid), np.nan)
     latencies = flags - np.array(sent)[np.searchsorted(sent, flags) - 1]

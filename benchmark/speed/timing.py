@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmark.procfs import megabytes
+from benchmark.procfs import peak_megabytes
 
 
 def in_turn(*contenders: tuple[Callable[[Any], object], Sequence[Any]]) -> list[float]:
@@ -31,8 +31,8 @@ def k2dnmf(*arguments: object) -> tuple[float, float]:
     start, peak = time.perf_counter(), 0.0
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None:
-            with suppress(OSError, StopIteration):
-                peak = max(peak, megabytes(process.pid, "VmHWM"))
+            with suppress(OSError):
+                peak = max(peak, peak_megabytes(process.pid))
             time.sleep(0.005)
     if process.returncode:
         raise SystemExit(f"failed: {' '.join(command)}")

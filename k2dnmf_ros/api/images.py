@@ -1,26 +1,22 @@
 """Images in memory, with their labels, to a dataset."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from k2dnmf_ros.arrays import Array
-from k2dnmf_ros.camera.blankness import blankness, is_grey
-from k2dnmf_ros.camera.picture import Box, check_image
+from k2dnmf_ros.camera.picture import Box, Size, check_image
 from k2dnmf_ros.errors import LabelError
 from k2dnmf_ros.features.framing import Framing
-from k2dnmf_ros.model.provenance import Source
 from k2dnmf_ros.progress import Warn
 from k2dnmf_ros.recordings.labels.faults import Faults
 from k2dnmf_ros.recordings.labels.loose_images import IMAGE_SPACING
 from k2dnmf_ros.recordings.labels.names import clean_name, settle_names
 from k2dnmf_ros.recordings.labels.rows import BACKGROUND, IGNORE, TARGET, LabelRow, Origin
 from k2dnmf_ros.training.dataset import Dataset, Example
-from k2dnmf_ros.training.reading import most_samples
-from k2dnmf_ros.training.thinning import Thinning
+from k2dnmf_ros.training.intake import Intake
 
 NAME = "images"
 
@@ -30,8 +26,16 @@ def image_dataset(
 ) -> Dataset:
     """Take the images as one recording, in time order, reading them once."""
     rows, targets = _read_labels(list(labels))
-    thinning, counts = Thinning(most_samples(len(targets))), Counter[bool]()
-    count, blank, grey, size = 0, 0, True, (0, 0)
+    intake = Intake(targets, framing)
+    if blank := intake.take(NAME, "", _labelled(images, rows)):
+        warn(f"left out {blank} black, white or flat images")
+    return intake.dataset(warn)
+
+
+def _labelled(
+    images: Iterable[Array], rows: Sequence[Sequence[LabelRow]]
+) -> Iterator[tuple[Example, Size]]:
+    count = 0
     for count, image in enumerate(images, 1):
         if count > len(rows):
             raise LabelError(f"there are more images than the {len(rows)} labels: give one each")
@@ -39,24 +43,14 @@ def image_dataset(
         names = frozenset(row.label for row in own) - {BACKGROUND}
         if IGNORE in names:
             continue
-        if blankness(frame := framing.fit(pixels)):
-            blank += 1
-            continue
-        counts[bool(names)] += 1
-        grey, size = grey and is_grey(frame), (pixels.shape[1], len(pixels))
         boxes: dict[str, list[Box]] = {}
         for row in own:
             if row.box:
                 boxes.setdefault(row.label, []).append(row.box)
-        thinning.offer(Example(frame, names, 0, (count - 1) * IMAGE_SPACING, boxes))
+        time, size = (count - 1) * IMAGE_SPACING, (pixels.shape[1], len(pixels))
+        yield Example(pixels, names, 0, time, boxes), size
     if count < len(rows):
         raise LabelError(f"there are {count} images but {len(rows)} labels: give one each")
-    if blank:
-        warn(f"left out {blank} black, white or flat images")
-    examples = thinning.examples()
-    if len(examples) < thinning.offered:
-        warn(f"using {len(examples)} of the {thinning.offered} images, evenly spaced")
-    return Dataset(examples, targets, (Source(NAME, "", size, grey, counts[True], counts[False]),))
 
 
 def _read_labels(labels: Sequence[Any]) -> tuple[list[list[LabelRow]], tuple[str, ...]]:

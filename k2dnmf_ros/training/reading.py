@@ -1,27 +1,19 @@
 """Footage to a dataset: the samples that the node would take, where they are labelled."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from k2dnmf_ros.camera.bit_depth import DepthMemory
-from k2dnmf_ros.camera.blankness import blankness, is_grey
-from k2dnmf_ros.camera.picture import Picture
+from k2dnmf_ros.camera.picture import Picture, Size
 from k2dnmf_ros.camera.sampler import Sampler
 from k2dnmf_ros.errors import FrameError
 from k2dnmf_ros.features.framing import Framing
-from k2dnmf_ros.model.provenance import Source
 from k2dnmf_ros.progress import Progress, Warn
 from k2dnmf_ros.recordings.footage import Footage, target_names
 from k2dnmf_ros.recordings.labels.annotation import Annotation
 from k2dnmf_ros.recordings.reading import is_sample, read_through
 from k2dnmf_ros.recordings.recording import Frame, Recording
 from k2dnmf_ros.training.dataset import Dataset, Example
-from k2dnmf_ros.training.thinning import Thinning
-
-
-def most_samples(targets: int) -> int:
-    """Return how many samples training keeps, however long the footage."""
-    return 1200 + 200 * targets
+from k2dnmf_ros.training.intake import Intake
 
 
 def read_dataset(
@@ -34,34 +26,22 @@ def read_dataset(
     limit: int = 0,
 ) -> Dataset:
     """Read in a stream. An example's `recording` is its index in `footage`."""
-    targets = target_names(footage)
-    thinning, sources = Thinning(limit or most_samples(len(targets))), []
+    intake = Intake(target_names(footage), framing, limit)
     for index, each in enumerate(footage):
-        counts: Counter[bool] = Counter()
-        blank, grey = 0, True
         with each.open(topic) as recording:
             samples = _labelled_samples(each, recording, rate, framing, progress, warn)
-            for frame, (picture, labels) in samples:
-                fitted, size = framing.fit(picture.pixels), picture.size
-                if blankness(fitted):
-                    blank += 1
-                    continue
-                counts[bool(labels.targets)] += 1
-                grey = grey and is_grey(fitted)
-                kept = framing.recolour(fitted) if framing.grey else fitted
-                thinning.offer(
-                    Example(kept, labels.targets, index, frame.time, labels.boxes, labels.source)
-                )
+            pictures = (_unfitted(index, frame, *decoded) for frame, decoded in samples)
+            blank = intake.take(str(each.path), recording.topic, pictures)
         if blank:
             warn(f"{recording.name}: left out {blank} black, white or flat samples")
-        if counts:
-            name = str(each.path)
-            sources.append(Source(name, recording.topic, size, grey, counts[True], counts[False]))
+    return intake.dataset(warn)
 
-    examples = thinning.examples()
-    if len(examples) < thinning.offered:
-        warn(f"using {len(examples)} of the {thinning.offered} labelled samples, evenly spaced")
-    return Dataset(examples, targets, tuple(sources))
+
+def _unfitted(
+    recording: int, frame: Frame, picture: Picture, labels: Annotation
+) -> tuple[Example, Size]:
+    where = recording, frame.time, labels.boxes, labels.source
+    return Example(picture.pixels, labels.targets, *where), picture.size
 
 
 def _labelled_samples(

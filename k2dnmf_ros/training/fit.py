@@ -1,10 +1,7 @@
 """A dataset to a model: factorise, classify, locate, and measure on held-out time."""
 
-import math
-from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
 from itertools import chain
-from typing import Any
 
 import cv2
 import numpy as np
@@ -14,26 +11,25 @@ from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.camera.blankness import is_grey
 from k2dnmf_ros.classifiers.classifier import Classifier
 from k2dnmf_ros.classifiers.location.locator import Locator
-from k2dnmf_ros.classifiers.novelty import mean_colour
-from k2dnmf_ros.errors import TrainingError
 from k2dnmf_ros.factorisation.update import orthogonality_error
 from k2dnmf_ros.features.extractor import Extractor
 from k2dnmf_ros.model.model import Model
-from k2dnmf_ros.model.provenance import BoxMetrics, HeldOut, Provenance, fingerprint
+from k2dnmf_ros.model.provenance import BoxMetrics, Provenance, fingerprint
 from k2dnmf_ros.progress import Progress, no_progress
-from k2dnmf_ros.training.baseline import baseline_scores
 from k2dnmf_ros.training.bases.columns import fit_column_extractor
 from k2dnmf_ros.training.bases.tiles import fit_tile_extractor
 from k2dnmf_ros.training.classifiers.examples import Augmentation
 from k2dnmf_ros.training.classifiers.one_class import fit_ball, fit_nearest_target
 from k2dnmf_ros.training.classifiers.region import fit_region_classifier
 from k2dnmf_ros.training.dataset import Dataset
+from k2dnmf_ros.training.held_out import held_out_metrics
 from k2dnmf_ros.training.location.box import fit_box_locator
 from k2dnmf_ros.training.location.boxed import boxes_in_crop
 from k2dnmf_ros.training.location.point import fit_point_locator
-from k2dnmf_ros.training.metrics import auc, share
+from k2dnmf_ros.training.maps import maps_of, stacked
 from k2dnmf_ros.training.novelty import fit_scene_tests, only_background
 from k2dnmf_ros.training.recipe import Recipe
+from k2dnmf_ros.training.thresholds import at_false_alarm_rate
 from k2dnmf_ros.training.variants import variants
 
 _BASIS_FRAMES = 60
@@ -60,40 +56,27 @@ def fit_model(dataset: Dataset, recipe: Recipe, progress: Progress = no_progress
     learnt = dataset.subset(np.flatnonzero(dataset.is_target | recipe.uses_background))
 
     extractor = _fit_extractor(learnt, recipe, rng, progress)
-    maps = _stacked(
-        _maps(extractor, dataset.frames, len(dataset), "frames", progress), len(dataset)
+    maps = stacked(
+        maps_of(extractor, dataset.frames, len(dataset), "frames", progress), len(dataset)
     )
     classifier, scores = _fit_classifier(dataset, maps, extractor, recipe, rng, progress)
     scores = scores.astype(float)  # Old numpy would round a threshold to meet a float32.
     if rate := recipe.settings.false_alarm_rate:
-        classifier = _at_false_alarm_rate(classifier, scores, dataset, rate)
+        classifier = at_false_alarm_rate(classifier, scores, dataset, rate)
 
-    locators: list[Locator | None] = []
-    held_out, colours = [], np.array([mean_colour(frame) for frame in dataset.frames])
-    for target, shows in enumerate(dataset.labels.T):
+    locators, boxes = [], []
+    for target in range(len(dataset.targets)):
         progress("Learning to locate", target / len(dataset.targets))
-        locator, boxes = _fit_locator(dataset, target, maps, extractor, recipe, rng)
+        locator, its_boxes = _fit_locator(dataset, target, maps, extractor, recipe, rng)
         locators.append(locator)
-        hits = scores[:, target] >= classifier.thresholds[target]
-        baseline = baseline_scores(colours, shows, dataset.folds)
-        held_out.append(
-            HeldOut(
-                target_samples=int(shows.sum()),
-                background_samples=int((~shows).sum()),
-                hit_rate=float(hits[shows].mean()),
-                false_alarm_rate=share(hits[~shows]),
-                auc=auc(scores[:, target], shows),
-                mean_colour_auc=auc(*baseline) if baseline else None,
-                boxes=boxes,
-            )
-        )
+        boxes.append(its_boxes)
     progress("Learning to locate", 1)
 
     provenance = Provenance(
         __version__,
         asdict(recipe.settings),
         dataset.sources,
-        tuple(held_out),
+        held_out_metrics(dataset, scores, classifier.thresholds, boxes),
         _orthogonality_errors(extractor),
         np.array([fingerprint(frame) for frame in learnt.frames], np.int64),
     )
@@ -113,23 +96,6 @@ def _fit_extractor(
     return fit_tile_extractor(shuffled, recipe.framing, recipe.ranks, rng, progress)
 
 
-def _maps(
-    extractor: Extractor, frames: Iterable[Array], count: int, what: str, progress: Progress
-) -> Iterator[Array]:
-    for done, frame in enumerate(frames, 1):
-        progress(f"Describing the {what}", done / count)
-        yield extractor.transform(frame).map
-
-
-def _stacked(maps: Iterator[Array], count: int) -> Array:
-    """Stack a stream without holding it twice."""
-    first = next(maps)
-    stack = np.empty((count, *first.shape), np.float32)
-    for index, each in enumerate(chain([first], maps)):
-        stack[index] = each
-    return stack
-
-
 def _fit_classifier(
     dataset: Dataset,
     maps: Array,
@@ -142,11 +108,11 @@ def _fit_classifier(
         return fit_ball(dataset, maps)
     if recipe.classifier == "nearest target":
         mirrors = (cv2.flip(frame, 1) for frame in dataset.frames)
-        mirrored = _maps(extractor, mirrors, len(dataset), "variants", progress)
-        return fit_nearest_target(dataset, maps, _stacked(mirrored, len(dataset)), rng)
+        mirrored = maps_of(extractor, mirrors, len(dataset), "variants", progress)
+        return fit_nearest_target(dataset, maps, stacked(mirrored, len(dataset)), rng)
     augmentation = Augmentation.of(dataset, rng)
     frames = augmentation.frames(dataset, rng)
-    made_up = _maps(extractor, frames, len(augmentation), "variants", progress)
+    made_up = maps_of(extractor, frames, len(augmentation), "variants", progress)
     return fit_region_classifier(dataset, augmentation, chain(maps, made_up), rng, progress)
 
 
@@ -163,23 +129,6 @@ def _fit_locator(
     if boxed := boxes_in_crop(dataset, target, recipe.framing):
         return fit_box_locator(dataset, target, boxed, maps, extractor, rng)
     return fit_point_locator(dataset, target, maps, extractor, rng), None
-
-
-def _at_false_alarm_rate(classifier: Any, scores: Array, dataset: Dataset, rate: float) -> Any:
-    """Move each threshold to just above the background score that would be one too many."""
-    thresholds = []
-    for column, shows in zip(scores.T, dataset.labels.T, strict=True):
-        background = np.sort(column[~shows])[::-1]
-        allowed = math.floor(rate * len(background) + 1e-9)
-        if not allowed:
-            raise TrainingError(
-                f"a false-alarm rate of {rate:g} cannot be measured on {len(background)} "
-                f"background samples: give at least {math.ceil(1 / rate)}, or ask for a higher rate"
-            )
-        thresholds.append(np.nextafter(background[allowed], np.inf))
-    # The one-class scores are distances below zero, and so must their thresholds be.
-    highest = np.where(classifier.thresholds < 0, -1e-6, np.inf)
-    return replace(classifier, thresholds=np.minimum(thresholds, highest))
 
 
 def _orthogonality_errors(extractor: Extractor) -> tuple[float, float]:

@@ -31,12 +31,11 @@ from k2dnmf_ros.features.framing import Framing
 from k2dnmf_ros.files import write_atomically
 from k2dnmf_ros.training.classifiers.examples import Augmentation
 from k2dnmf_ros.training.classifiers.region import fit_region_classifier
-from k2dnmf_ros.training.recipe import PRESETS
 from k2dnmf_ros.training.variants import variants
 
 _VARIANTS = 3
 _DECOYS = 300
-_LARGE, _SMALL = Framing((256, 192)), Framing(PRESETS["default"].size)
+_LARGE, _SMALL = Framing((256, 192)), Framing((128, 96))
 _CHOICES = ("with the mark-down", "without")
 
 
@@ -75,7 +74,7 @@ def _fold(
     dataset, rng = dataset_of(training, _SMALL), np.random.default_rng(0)
     marked, _ = fit_region_classifier(dataset, augmentation, maps, rng)
     # The mark-down's distance was chosen for our features, so each peer may also do without.
-    heads = (replace(head, verifier=replace(head.verifier, markdown=0)) for head in marked.heads)
+    unmarked = replace(marked, verifier=replace(marked.verifier, markdown=0))
 
     def figures(classifier: RegionClassifier) -> Figures:
         ours, foreign = (
@@ -87,8 +86,7 @@ def _fold(
         is_target = np.array([bool(shot.targets) for shot in test])
         return rates(ours, is_target) | {FOREIGN: float(np.mean(foreign >= STANDARD_LIMIT))}
 
-    classifiers = marked, replace(marked, heads=tuple(heads))
-    return dict(zip(_CHOICES, map(figures, classifiers), strict=True))
+    return dict(zip(_CHOICES, map(figures, (marked, unmarked)), strict=True))
 
 
 def _maps(network: str, path: Path) -> Array:

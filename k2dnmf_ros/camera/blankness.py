@@ -16,15 +16,18 @@ _FAINTEST_FEATURE = 3
 
 def blankness(frame: Array) -> str:
     """Say "black", "white" or "flat" of a fitted frame that shows nothing, otherwise ""."""
-    lows, highs, _, _ = zip(*map(cv2.minMaxLoc, cv2.split(frame)), strict=True)
-    levels = cv2.mean(middle(frame))[: len(lows)]
-    if max(highs) <= _BLACK or (max(levels) <= _DARK and is_featureless(frame)):
+    # A few lines give the level closely enough.
+    levels = cv2.mean(middle(frame)[::8])[: frame[0, 0].size]
+    if max(levels) <= _DARK and (frame.max() <= _BLACK or is_featureless(frame)):
         return "black"
-    if min(lows) >= _WHITE or (min(levels) >= _BRIGHT and is_featureless(frame)):
+    if min(levels) >= _BRIGHT and (frame.min() >= _WHITE or is_featureless(frame)):
         return "white"
-    # Between the extremes, one level plus noise is what open water looks like.
-    is_flat = all(high - low <= _FLAT for low, high in zip(lows, highs, strict=True))
-    return "flat" if is_flat else ""
+    # Between the extremes, one level plus noise is what open water looks like. The top and bottom
+    # lines usually show that there is more than one level.
+    if cv2.norm(frame[0], frame[-1], cv2.NORM_INF) > _FLAT:
+        return ""
+    ranges = (cv2.minMaxLoc(channel)[:2] for channel in cv2.split(frame))
+    return "flat" if all(high - low <= _FLAT for low, high in ranges) else ""
 
 
 def is_featureless(frame: Array) -> bool:

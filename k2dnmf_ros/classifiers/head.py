@@ -1,4 +1,7 @@
-"""One window size: find the region that looks most like each target, then verify it."""
+"""A head: among windows of one size, find the region most like a target, and then verify it.
+
+Each class here holds K heads side by side, so that a frame passes through all at once.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,16 +10,15 @@ import numpy as np
 
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.classifiers.distances import Prototypes, Scaler
-from k2dnmf_ros.classifiers.windows import Window
 
 
 def soft_maximum(evidence: Array, sharpness: float) -> tuple[Array, Array]:
     """Pool the last axis by log-mean-exp. Return that, and each entry's share in it."""
     highest = evidence.max(axis=-1, keepdims=True)
-    shares = np.exp((evidence - highest) * np.float32(sharpness))
+    shares = np.exp((evidence - highest) * sharpness)
     total = shares.sum(axis=-1, keepdims=True)
     shares /= total
-    return (highest + np.log(total / evidence.shape[-1]) / np.float32(sharpness))[..., 0], shares
+    return (highest + np.log(total / evidence.shape[-1]) / sharpness)[..., 0], shares
 
 
 @dataclass(frozen=True)
@@ -24,13 +26,17 @@ class Finder:
     """Multiple-instance logistic regression: a frame is as good as its best few windows."""
 
     weights: Array
-    """T x D."""
+    """K x D."""
     biases: Array
     sharpness: float
 
-    def find(self, windows: Array) -> tuple[Array, Array]:
-        """Return each frame's logit (N x T), and the mean of its best windows (N x T x D)."""
-        pooled, shares = soft_maximum(self.weights @ windows.swapaxes(1, 2), self.sharpness)
+    def find(self, windows: Array, favour: Array | float = 0.0) -> tuple[Array, Array]:
+        """Return each frame's logits (N x K), and the means of its best windows (N x K x D).
+
+        `favour` (K x W) is added to the windows' evidence.
+        """
+        evidence = self.weights @ windows.swapaxes(1, 2) + favour
+        pooled, shares = soft_maximum(evidence, self.sharpness)
         return pooled + self.biases, shares @ windows
 
 
@@ -39,11 +45,11 @@ class Verifier:
     """Kernel ridge regression from a region to 1 for the target, and to 0 for anything else."""
 
     prototypes: Prototypes
-    """T x P x D. A target's own regions come first."""
+    """K x P x D. A target's own regions come first."""
     own: Array
-    """T: how many prototypes show the target."""
+    """K: how many prototypes show the target."""
     coefficients: Array
-    """T x P."""
+    """K x P."""
     bandwidths: Array
     usual_distance: float
     """A region further than this from every prototype of its target is marked down..."""
@@ -51,7 +57,7 @@ class Verifier:
     """...by this much for each further `usual_distance`."""
 
     def verify(self, regions: Array) -> Array:
-        """Return N x T for regions of N x T x D."""
+        """Return N x K for regions of N x K x D."""
         squared = self.prototypes.squared_distances(regions.swapaxes(0, 1))
         nearest = np.sqrt((squared + self._not_own).min(axis=2))
         squared /= -self.bandwidths[:, None, None]
@@ -81,18 +87,3 @@ class RegionScaler:
         if self.unit_length:
             standard /= np.sqrt(np.einsum("...d,...d->...", standard, standard) + 1e-9)[..., None]
         return standard
-
-
-@dataclass(frozen=True)
-class Head:
-    """The two stages, for windows of one size."""
-
-    window: Window
-    finder: Finder
-    scaler: RegionScaler
-    verifier: Verifier
-
-    def stages(self, windows: Array) -> tuple[Array, Array]:
-        """Return the finder's logits and the verifier's values, each N x T."""
-        logits, regions = self.finder.find(windows)
-        return logits, self.verifier.verify(self.scaler(regions))

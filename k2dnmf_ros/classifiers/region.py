@@ -1,31 +1,35 @@
 """The default classifier. It judges the best region of a frame, so the scenery does not decide."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.classifiers.classifier import STANDARD_LIMIT
-from k2dnmf_ros.classifiers.head import Head
-from k2dnmf_ros.classifiers.windows import Window
+from k2dnmf_ros.classifiers.head import Finder, RegionScaler, Verifier
+from k2dnmf_ros.classifiers.windows import Window, windows_of
 
 
-def windows_of(maps: Array, sizes: Sequence[Window], context: float) -> list[Array]:
-    """Pool maps for each head, less a share of each frame's mean.
-
-    What a frame shows everywhere is its water, and what stands out from that is the evidence.
-    """
-    mean = maps.reshape(len(maps), -1, maps.shape[-1]).mean(axis=1, keepdims=True)
-    mean *= np.float32(context)
-    return [size.pool(maps) - mean for size in sizes]
+@lru_cache(maxsize=8)
+def _own_windows(counts: tuple[int, ...], targets: int, sharpness: float) -> Array:
+    """Return the favour that makes each head's soft maximum one of its own size's windows."""
+    sizes = np.arange(len(counts))
+    own = np.log(sum(counts) / np.array(counts)) / sharpness
+    favour = np.where(sizes[:, None] == sizes.repeat(counts), own[:, None], -np.inf)
+    return favour.repeat(targets, axis=0).astype(np.float32)
 
 
 @dataclass(frozen=True)
 class RegionClassifier:
-    """The mean of several heads, each for one size of region."""
+    """For each target, the mean of one head for each size of window."""
 
-    heads: tuple[Head, ...]
+    sizes: tuple[Window, ...]
+    """From the smallest to the largest."""
+    finder: Finder
+    """The heads of every target for the first size, then those for the second, and so on."""
+    scaler: RegionScaler
+    verifier: Verifier
     context: float
     logit_weight: float
     """What a head's logit counts for, beside its verifier's value."""
@@ -37,18 +41,20 @@ class RegionClassifier:
 
     def scores(self, maps: Array) -> Array:
         """Return N x T, near 1 for a target and near 0 otherwise."""
-        pooled = windows_of(maps, [head.window for head in self.heads], self.context)
-        return self.combine(
-            [head.stages(windows) for head, windows in zip(self.heads, pooled, strict=True)]
-        )
+        return self.combine(*self.stages(maps))
 
-    def combine(self, stages: Sequence[tuple[Array, Array]]) -> Array:
-        """Turn each head's logits and verified values into scores."""
-        total = sum(
-            verified + self.logit_weight * np.minimum(logits, self.logit_ceiling)
-            for logits, verified in stages
-        )
-        return np.asarray(total / len(stages))
+    def stages(self, maps: Array) -> tuple[Array, Array]:
+        """Return every head's logit and its verified value, each N x K."""
+        windows, counts = windows_of(maps, self.sizes, self.context)
+        favour = _own_windows(tuple(counts), len(self.thresholds), self.finder.sharpness)
+        logits, regions = self.finder.find(windows, favour)
+        return logits, self.verifier.verify(self.scaler(regions))
+
+    def combine(self, logits: Array, verified: Array) -> Array:
+        """Turn the heads' two stages into scores."""
+        each = verified + self.logit_weight * np.minimum(logits, self.logit_ceiling)
+        scores: Array = each.reshape(len(each), len(self.sizes), -1).sum(axis=1) / len(self.sizes)
+        return scores
 
     def degrees(self, scores: Array) -> Array:
         """Apply a sigmoid that passes through the standard limit at the threshold."""

@@ -1,6 +1,8 @@
 """The regions that a frame is judged by."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -15,22 +17,39 @@ class Window:
     """0 for the whole frame."""
     stride: int = 1
 
-    def pool(self, maps: Array) -> Array:
-        """Return N x W x D: each part's strongest response within each window."""
-        if not self.side:
-            whole: Array = maps.reshape(len(maps), -1, maps.shape[-1]).max(axis=1, keepdims=True)
-            return whole
-        pooled = self._slide(self._slide(maps).swapaxes(1, 2)).swapaxes(1, 2)
-        return pooled.reshape(len(maps), -1, maps.shape[-1])
 
-    def _slide(self, maps: Array) -> Array:
-        """Pool down the rows. The last window may be cut short, so that every row is covered."""
-        rows = maps.shape[1]
-        side = min(self.side, rows)
-        count = -(-(rows - side) // self.stride) + 1
-        shifts = [maps[:, shift :: self.stride][:, :count] for shift in range(side)]
-        pooled: Array = shifts[0].copy(order="K")
-        for shifted in shifts[1:]:
-            covered = pooled[:, : shifted.shape[1]]
-            np.maximum(covered, shifted, out=covered)
-        return pooled
+def windows_of(maps: Array, sizes: Sequence[Window], context: float) -> tuple[Array, list[int]]:
+    """Return the windows of all sizes, smallest first (N x W x D), and how many each size has.
+
+    A window holds each part's strongest response within it, less a share of the frame's mean. What
+    a frame shows everywhere is its water, and what stands out from that is the evidence.
+    """
+    N, rows, columns, D = maps.shape
+    pooled, grown = [], maps
+    for size in sizes:
+        if not size.side:
+            pooled.append((pooled[-1] if pooled else maps.reshape(N, -1, D)).max(1, keepdims=True))
+            continue
+        # Each size grows from the maxima of the one before.
+        grown = _grown(_grown(grown, rows, size).swapaxes(1, 2), columns, size).swapaxes(1, 2)
+        kept = _starts(*grown.shape[1:3], size.stride)
+        pooled.append(grown.reshape(N, -1, D)[:, kept])
+    windows = np.concatenate(pooled, axis=1)
+    shares = np.full((1, rows * columns), context / (rows * columns), np.float32)
+    windows -= shares @ maps.reshape(N, -1, D)
+    return windows, [each.shape[1] for each in pooled]
+
+
+def _grown(maxima: Array, length: int, size: Window) -> Array:
+    """Widen running maxima down the rows of a map that had `length` rows."""
+    covered = length + 1 - maxima.shape[1]
+    while (step := min(covered, min(size.side, length) - covered)) > 0:
+        maxima, covered = np.maximum(maxima[:, :-step], maxima[:, step:]), covered + step
+    return maxima
+
+
+@cache
+def _starts(rows: int, columns: int, stride: int) -> slice | Array:
+    """Pick windows at the stride, and the last of each row and column, so that all is covered."""
+    down, across = (np.union1d(np.arange(0, count, stride), count - 1) for count in (rows, columns))
+    return slice(None) if stride == 1 else np.add.outer(down * columns, across).ravel()

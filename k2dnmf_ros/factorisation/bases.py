@@ -10,9 +10,8 @@ from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.factorisation.kernel import Centring, Kernel
 from k2dnmf_ros.factorisation.update import factorise
 
-_BLOCK = 82
-"""Columns handled at once. Their kernel values stay in the cache through every pass, and each
-product stays under the million multiplications up to which OpenBLAS skips repacking."""
+ONE_ROW = np.ones((1, 1), np.float32)
+"""The factor `down` of a row basis that takes all of a frame's columns as one row."""
 
 
 @dataclass(frozen=True)
@@ -31,13 +30,26 @@ class Landmarks:
 
     def k(self, A: Array) -> Array:
         """Return the kernel vectors (n x L) of the columns A (n x m)."""
-        k = self.kernel.raise_to_degree(self.kernel.lift_columns(A) @ self.lifted)
+        return self._finish(A @ self._scaled)
+
+    def block_k(self, blocks: Array) -> Array:
+        """Return each landmark's highest kernel value in each block of columns.
+
+        `blocks` is rows x members x across x m, and the result is rows x across x L.
+        """
+        # The kernel rises with z.x, so only a block's highest product need be raised to a power.
+        highest = blocks[:, 0] @ self._scaled
+        for member in range(1, blocks.shape[1]):
+            np.maximum(highest, blocks[:, member] @ self._scaled, out=highest)
+        return self._finish(highest)
+
+    def _finish(self, products: Array) -> Array:
+        k = self.kernel.from_products(products)
         return self.centring(k) if self.centring else k
 
     @cached_property
-    def lifted(self) -> Array:
-        """Z in the form that the kernel multiplies by: (m + 1) x L."""
-        return self.kernel.lift_landmarks(self.Z)
+    def _scaled(self) -> Array:
+        return np.ascontiguousarray(self.kernel.scale * self.Z.T)
 
     @cached_property
     def K(self) -> Array:
@@ -52,34 +64,22 @@ class Bases:
     landmarks: Landmarks
     E: Array
     """L x p, nonnegative."""
-    R: Array
-    """n x q, nonnegative."""
+    down: Array
+    across: Array
+    """The nonnegative factors of R, each of positions x pools along one side of the frame."""
 
-    def features(self, A: Array) -> Array:
-        """Return Y = E' k(Z, A) R (p x q) for a frame's columns A (n x m)."""
-        kernel, centring = self.landmarks.kernel, self.landmarks.centring
-        lifted = kernel.lift_columns(A)
+    @property
+    def R(self) -> Array:
+        """The whole row basis (n x q), for blocks and pools in reading order."""
+        return np.kron(self.down, self.across)
+
+    def features(self, blocks: Array) -> Array:
+        """Return the transpose of Y = E' k(Z, A) R, as pools down x pools across x p."""
+        k = self.landmarks.block_k(blocks).reshape(len(self.down), -1)
         # Applying R before E makes the wide product q x n x L rather than p x n x L.
-        pooled: Array = np.zeros((self.R.shape[1], len(self.E)), A.dtype)
-        for columns, pools, weights in self._bands:
-            k = kernel.raise_to_degree(lifted[columns] @ self.landmarks.lifted)
-            pooled[pools] += weights @ k
-        if centring:
-            pooled = centring(pooled, self.R.sum(axis=0))
-        Y: Array = (pooled @ self.E).T
+        pooled = (self.down.T @ k).reshape(-1, len(self.across), len(self.E))
+        Y: Array = self.across.T @ pooled @ self.E
         return Y
-
-    @cached_property
-    def _bands(self) -> list[tuple[slice, slice, Array]]:
-        """Cut R into blocks of columns, each with only the range of pools that it touches."""
-        bands = []
-        for first in range(0, len(self.R), _BLOCK):
-            columns = slice(first, first + _BLOCK)
-            touched = np.flatnonzero(self.R[columns].any(axis=0))
-            if len(touched):
-                pools = slice(touched[0], touched[-1] + 1)
-                bands.append((columns, pools, np.ascontiguousarray(self.R[columns, pools].T)))
-        return bands
 
 
 def column_basis(

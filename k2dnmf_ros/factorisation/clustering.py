@@ -5,26 +5,32 @@ from scipy import sparse
 
 from k2dnmf_ros.arrays import Array
 
-_ROUNDS = 8
-
 
 def cluster(
-    X: Array, count: int, rng: np.random.Generator, *, spherical: bool = False
+    X: Array,
+    count: int,
+    rng: np.random.Generator,
+    *,
+    spherical: bool = False,
+    weights: Array | None = None,
+    rounds: int = 8,
 ) -> tuple[Array, Array]:
     """Run k-means on the rows of X; return the centres and each row's group.
 
     Spherical centres have unit length, and gather rows by direction alone.
     """
-    centres = X[rng.choice(len(X), count, replace=count > len(X))]
-    for _ in range(_ROUNDS):
+    weights = np.ones(len(X), X.dtype) if weights is None else weights
+    odds = weights.astype(float) / weights.sum(dtype=float)
+    centres = X[rng.choice(len(X), count, replace=count > len(X), p=odds)]
+    for _ in range(rounds):
         if spherical:
             groups = (X @ _unit(centres).T).argmax(axis=1)
         else:
             groups = (X @ centres.T - 0.5 * np.square(centres).sum(axis=1)).argmax(axis=1)
-        entries = np.ones(len(X), X.dtype), (groups, np.arange(len(X)))
+        entries = weights, (groups, np.arange(len(X)))
         sums = sparse.csr_matrix(entries, (count, len(X))) @ X
-        sizes = np.bincount(groups, minlength=count).astype(X.dtype)[:, None]
-        centres = np.where(sizes > 0, sums / np.maximum(sizes, 1), centres)
+        sizes = np.bincount(groups, weights, count).astype(X.dtype)[:, None]
+        centres = np.where(sizes > 0, sums / np.maximum(sizes, 1e-20), centres)
     return _unit(centres) if spherical else centres, groups
 
 

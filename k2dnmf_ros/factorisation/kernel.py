@@ -17,26 +17,14 @@ class Kernel:
 
     def __call__(self, A: Array, Z: Array) -> Array:
         """Return k for each of the n columns A (n x m) and L landmarks Z (L x m), as n x L."""
-        return self.raise_to_degree(self.lift_columns(A) @ self.lift_landmarks(Z))
+        return self.from_products(A @ (self.scale * Z.T))
 
-    # With a constant entry added to both sides, one product gives offset + scale * z.x.
-    def lift_columns(self, A: Array) -> Array:
-        """Return n x (m + 1)."""
-        lifted = np.empty((len(A), A.shape[1] + 1), A.dtype)
-        lifted[:, :-1] = A
-        lifted[:, -1] = 1
-        return lifted
-
-    def lift_landmarks(self, Z: Array) -> Array:
-        """Return (m + 1) x L."""
-        constant = np.full((1, len(Z)), self.offset, Z.dtype)
-        return np.ascontiguousarray(np.vstack([self.scale * Z.T, constant]))
-
-    def raise_to_degree(self, base: Array) -> Array:
-        """Square in place, which is many times faster than a general power."""
+    def from_products(self, products: Array) -> Array:
+        """Turn values of scale * z.x into k, in place. Squaring is far faster than a power."""
+        products += self.offset
         for _ in range(self.degree.bit_length() - 1):
-            np.square(base, out=base)
-        return base
+            np.square(products, out=products)
+        return products
 
 
 @dataclass(frozen=True)
@@ -54,8 +42,7 @@ class Centring:
         shift = (K.mean(axis=1, dtype=np.float64) - mean).astype(K.dtype)
         return cls(shift, max(float(K.diagonal().mean(dtype=np.float64) - mean), 1e-6))
 
-    def __call__(self, k: Array, weights: Array | None = None) -> Array:
-        """Centre kernel vectors (n x L), or weighted sums of them whose weights total `weights`."""
-        shift = self.shift if weights is None else np.outer(weights, self.shift)
-        centred: Array = (k - k.mean(axis=1, keepdims=True) - shift) / self.scale
+    def __call__(self, k: Array) -> Array:
+        """Centre kernel vectors, which lie along the last axis."""
+        centred: Array = (k - k.mean(axis=-1, keepdims=True) - self.shift) / self.scale
         return centred

@@ -30,9 +30,10 @@ class Framing:
 
     def fit(self, pixels: Array) -> Array:
         """Crop and shrink BGR or grey pixels, keeping their colour."""
-        left, top, right, bottom = self.crop
-        rows, columns = _inside(top, bottom, len(pixels)), _inside(left, right, pixels.shape[1])
-        frame = shrink(pixels[rows, columns], self.size)
+        if self.crop != WHOLE_FRAME:
+            (left, top, right, bottom), (height, width) = self.crop, pixels.shape[:2]
+            pixels = pixels[_inside(top, bottom, height), _inside(left, right, width)]
+        frame = shrink(pixels, self.size)
         return fill_bars(frame, self.bar_level) if self.bar_level else frame
 
     def recolour(self, frame: Array) -> Array:

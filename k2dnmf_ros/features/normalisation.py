@@ -38,9 +38,9 @@ class Normalisation:
             contrast -= cv2.blur(contrast, (self.surround, self.surround))
         else:
             contrast = cv2.subtract(contrast, cv2.mean(contrast))  # type: ignore[call-overload]
-        magnitudes = np.array(cv2.mean(np.abs(contrast))[: len(self.mixing)])
-        magnitudes[1:] += self.coupling * magnitudes[0]
-        return cv2.transform(contrast, np.diag(1 / (magnitudes + self.floor)))
+        first, *others = cv2.mean(np.abs(contrast))[: len(self.mixing)]
+        magnitudes = [first, *(each + self.coupling * first for each in others)]
+        return cv2.transform(contrast, np.diag([1 / (each + self.floor) for each in magnitudes]))
 
     @cached_property
     def _log(self) -> Array:

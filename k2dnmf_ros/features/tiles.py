@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from k2dnmf_ros.arrays import Array
-from k2dnmf_ros.camera.picture import Size
 from k2dnmf_ros.camera.shrink import halved
 from k2dnmf_ros.factorisation.bases import Bases
 from k2dnmf_ros.features.extractor import Features
@@ -25,13 +25,9 @@ class Scale:
     whitening: Whitening
     bases: Bases
 
-    def contrast(self, frame: Array) -> Array:
-        """Shrink and normalise a frame."""
-        return self.normalisation(halved(frame, self.halvings))
-
     def columns(self, contrast: Array) -> Array:
-        """Return A (n x m)."""
-        return self.whitening(self.tiling.cut(contrast))
+        """Return A, in the tiling's blocks."""
+        return self.tiling.in_blocks(self.whitening(self.tiling.cut(contrast)))
 
 
 @dataclass(frozen=True)
@@ -41,8 +37,6 @@ class TileExtractor:
     framing: Framing
     scales: tuple[Scale, ...]
     """The finest comes first."""
-    grid: Size
-    """Pools across and down."""
     square_roots: int
     """How often the square root of Y is taken, to undo the kernel's steepness; 0 for its log."""
     floor: float
@@ -55,17 +49,18 @@ class TileExtractor:
 
     def transform(self, frame: Array) -> Features:
         """Return the map of compressed responses."""
-        frame = self.framing.recolour(frame)
-        contrasts = [scale.contrast(frame) for scale in self.scales]
-        Y = np.hstack(
-            [
-                scale.bases.features(scale.columns(contrast)).T
-                for scale, contrast in zip(self.scales, contrasts, strict=True)
-            ]
+        frame, halvings, contrasts = self.framing.recolour(frame), 0, []
+        for scale in self.scales:
+            frame, halvings = halved(frame, scale.halvings - halvings), scale.halvings
+            contrasts.append(scale.normalisation(frame))
+        each_scale = zip(self.scales, contrasts, strict=True)
+        Y = np.concatenate(
+            [scale.bases.features(scale.columns(contrast)) for scale, contrast in each_scale], 2
         )
-        Y += np.float32(self.floor)
+        if self.floor:
+            Y += self.floor
         if not self.square_roots:
             np.log(Y, out=Y)
         for _ in range(self.square_roots):
-            np.sqrt(Y, out=Y)
-        return Features(Y.reshape(self.grid[1], self.grid[0], -1), contrasts[0])
+            cv2.sqrt(Y, Y)
+        return Features(Y, contrasts[0])

@@ -10,26 +10,35 @@ from k2dnmf_ros.camera.picture import Size
 
 @dataclass(frozen=True)
 class Tiling:
-    """Overlapping tiles on a regular grid."""
+    """Overlapping tiles on a regular grid, gathered into square blocks of neighbours."""
 
     tile: Size
     stride: int
+    block: int = 1
+    """Tiles along a block's side."""
 
     def grid(self, size: Size) -> Size:
-        """Count the tiles across and down a frame."""
+        """Count the whole blocks across and down a frame."""
         across, down = ((size[axis] - self.tile[axis]) // self.stride + 1 for axis in (0, 1))
-        return across, down
+        return across // self.block, down // self.block
 
     def cut(self, frame: Array) -> Array:
-        """Return the tiles in reading order, one to a row (n x m)."""
-        frame = np.ascontiguousarray(frame)
+        """Return a view of the tiles: rows x tiles x m. `in_blocks` sorts out each row's order."""
+        frame, block, (width, height) = np.ascontiguousarray(frame), self.block, self.tile
         across, down = self.grid((frame.shape[1], len(frame)))
         row, pixel = frame.strides[:2]
-        # Each line of a tile is copied as one opaque item, which is much faster than by floats.
-        lines: Array = np.ndarray(
-            (down, across, self.tile[1]),
-            f"V{self.tile[0] * pixel}",
-            frame,
-            strides=(self.stride * row, self.stride * pixel, row),
+        line, step = width * pixel, self.stride * pixel
+        # The frame is copied as upright strips, in which every tile is one run of values. Each line
+        # goes as one opaque item, which is much faster than by floats.
+        shape, strides = (block, across, len(frame)), (step, block * step, row)
+        strips: Array = np.ndarray(shape, f"V{line}", frame, strides=strides).copy()
+        return np.ndarray(
+            (down * block, block * across, height * line // frame.itemsize),
+            frame.dtype,
+            strips,
+            strides=(self.stride * line, len(frame) * line, frame.itemsize),
         )
-        return lines.copy().view(frame.dtype).reshape(across * down, -1)
+
+    def in_blocks(self, cut: Array) -> Array:
+        """Regroup what was cut as blocks down x each block's tiles x blocks across x m."""
+        return cut.reshape(len(cut) // self.block, self.block**2, -1, cut.shape[2])

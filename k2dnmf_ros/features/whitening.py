@@ -6,9 +6,6 @@ import numpy as np
 
 from k2dnmf_ros.arrays import Array
 
-_BLOCK = 160
-"""Tiles whitened at once: OpenBLAS multiplies small matrices without repacking them."""
-
 
 @dataclass(frozen=True)
 class Whitening:
@@ -20,10 +17,8 @@ class Whitening:
     """Tiles much weaker than this stay short, so that noise does not pass for structure."""
 
     def __call__(self, tiles: Array) -> Array:
-        """Return one column for each tile."""
-        columns = np.empty((len(tiles), self.matrix.shape[1]), np.float32)
-        for first in range(0, len(tiles), _BLOCK):
-            block = slice(first, first + _BLOCK)
-            np.matmul(tiles[block], self.matrix, out=columns[block])
-        columns *= 1 / np.sqrt(np.einsum("ij,ij->i", columns, columns) + self.softness**2)[:, None]
+        """Turn each tile, along the last axis, into a column."""
+        columns: Array = tiles @ self.matrix
+        lengths = np.sqrt(np.einsum("...m,...m->...", columns, columns) + self.softness**2)
+        columns /= lengths[..., None]
         return columns

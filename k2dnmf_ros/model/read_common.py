@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.camera.picture import MAX_SIDE, Size
 from k2dnmf_ros.factorisation.bases import Bases, Landmarks
 from k2dnmf_ros.factorisation.kernel import Centring, Kernel
@@ -18,6 +19,8 @@ from k2dnmf_ros.settings import check_crop
 LARGEST_SIDE = 1024
 _LARGEST_MATRIX = 4_000_000
 """Entries in any matrix that scoring a frame builds."""
+RowBasis = tuple[Array, Array]
+"""The factors down and across."""
 
 
 def read_framing(entry: Entry, bar_level: int) -> Framing:
@@ -27,25 +30,31 @@ def read_framing(entry: Entry, bar_level: int) -> Framing:
 
 
 def read_scale(
-    entry: Entry, framing: Framing, halvings: int, normalisation: Normalisation
+    entry: Entry,
+    framing: Framing,
+    halvings: int,
+    normalisation: Normalisation,
+    block: int,
+    row_basis: RowBasis,
 ) -> Scale:
     """Read the tiling, the whitening and the bases of one scale."""
     size: Size = framing.size[0] >> halvings, framing.size[1] >> halvings
     tile, stride = entry["tiling"]["tile"].size(min(size)), entry["tiling"]["stride"]
-    tiling = Tiling(tile, stride.whole(1, LARGEST_SIDE))
+    tiling = Tiling(tile, stride.whole(1, LARGEST_SIDE), block)
     across, down = tiling.grid(size)
     values = tile[0] * tile[1] * len(normalisation.mixing)
-    _require_bounded(across * down * values)
+    _require_bounded(across * down * block**2 * values)
     matrix = entry["whitening"]["matrix"].array(values, None)
     whitening = Whitening(matrix, entry["whitening"]["softness"].positive())
-    bases = _read_bases(entry["bases"], across * down, matrix.shape[1])
+    bases = _read_bases(entry["bases"], (across * down, block**2, matrix.shape[1]), row_basis)
     return Scale(halvings, normalisation, tiling, whitening, bases)
 
 
-def read_column_extractor(entry: Entry, framing: Framing) -> ColumnExtractor:
+def read_column_extractor(entry: Entry, framing: Framing, row_basis: RowBasis) -> ColumnExtractor:
     """Read the paper's extractor."""
     require(framing.grey, "the paper's columns are grey")
-    return ColumnExtractor(framing, _read_bases(entry["bases"], *framing.size))
+    width, height = framing.size
+    return ColumnExtractor(framing, _read_bases(entry["bases"], (width, 1, height), row_basis))
 
 
 def read_held_out(entry: Entry, boxes: BoxMetrics | None) -> HeldOut:
@@ -88,18 +97,21 @@ def read_provenance(entry: Entry, held_out: tuple[HeldOut, ...]) -> Provenance:
     )
 
 
-def _read_bases(entry: Entry, n: int, m: int) -> Bases:
+def _read_bases(entry: Entry, shape: tuple[int, int, int], row_basis: RowBasis) -> Bases:
+    (blocks, members, m), (down, across) = shape, row_basis
+    require(len(down) * len(across) == blocks, "the row basis does not fit the frame")
     landmarks, kernel = entry["landmarks"], entry["landmarks"]["kernel"]
     Z, degree = landmarks["Z"].array(None, m), kernel["degree"].whole(1, 64)
     require(degree.bit_count() == 1, f"a kernel of degree {degree}")
-    E, R = entry["E"].array(len(Z), None), entry["R"].array(n, None)
-    _require_bounded(max(n * m, n * len(Z), R.shape[1] * max(E.shape)))
-    require(E.min() >= 0 and R.min() >= 0, "a basis is negative")
+    E, q = entry["E"].array(len(Z), None), down.shape[1] * across.shape[1]
+    _require_bounded(blocks * members * max(m, len(Z)))
+    _require_bounded(max(q, down.shape[1] * len(across)) * max(E.shape))
+    require(min(E.min(), down.min(), across.min()) >= 0, "a basis is negative")
     centring = None
     if stored := landmarks["centring"]:
         centring = Centring(stored["shift"].array(len(Z)), stored["scale"].positive())
     polynomial = Kernel(kernel["offset"].number(), kernel["scale"].number(), degree)
-    return Bases(Landmarks(Z, polynomial, centring), E, R)
+    return Bases(Landmarks(Z, polynomial, centring), E, down, across)
 
 
 def _require_bounded(entries: int) -> None:

@@ -8,19 +8,21 @@ import numpy as np
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.classifiers.classifier import Classifier
 from k2dnmf_ros.classifiers.distances import Prototypes, Scaler
-from k2dnmf_ros.classifiers.head import Finder, Head, RegionScaler, Verifier
+from k2dnmf_ros.classifiers.head import Finder, RegionScaler, Verifier
 from k2dnmf_ros.classifiers.location.locator import Locator
 from k2dnmf_ros.classifiers.location.strongest_tile import StrongestTile
 from k2dnmf_ros.classifiers.novelty import SceneTest
 from k2dnmf_ros.classifiers.one_class import Ball, NearestTarget
 from k2dnmf_ros.classifiers.region import RegionClassifier
 from k2dnmf_ros.classifiers.windows import Window
+from k2dnmf_ros.factorisation.bases import ONE_ROW
 from k2dnmf_ros.features.extractor import Extractor
 from k2dnmf_ros.features.normalisation import Normalisation
 from k2dnmf_ros.features.tiles import TileExtractor
 from k2dnmf_ros.model.archive import Entry
 from k2dnmf_ros.model.contents import Contents
 from k2dnmf_ros.model.read_common import (
+    RowBasis,
     read_column_extractor,
     read_framing,
     read_held_out,
@@ -41,7 +43,9 @@ def read_format1(root: Entry) -> Contents:
 
 
 def _paper_parts(entry: Entry, rule: Entry) -> _Parts:
-    extractor = read_column_extractor(entry, read_framing(entry["framing"], bar_level=0))
+    extractor = read_column_extractor(
+        entry, read_framing(entry["framing"], bar_level=0), _row_basis(entry)
+    )
     p, q = extractor.bases.E.shape[1], extractor.bases.R.shape[1]
     centre = rule["mean"].array(p * q).reshape(p, q).T.reshape(1, -1)
     unscaled = Scaler(np.zeros(p * q, np.float32), np.ones(p * q, np.float32))
@@ -53,9 +57,9 @@ def _tile_parts(entry: Entry, rule: Entry) -> _Parts:
     framing = read_framing(entry["framing"], bar_level=0)
     unmixed = np.eye(1 if framing.grey else 3, dtype=np.float32)
     normalisation = Normalisation(40, unmixed, 17, floor=0.002, coupling=0)
-    scale = read_scale(entry, framing, 0, normalisation)
-    p, q = scale.bases.E.shape[1], scale.bases.R.shape[1]
-    extractor = TileExtractor(framing, (scale,), (q, 1), square_roots=0, floor=1e-6)
+    scale = read_scale(entry, framing, 0, normalisation, 1, _row_basis(entry))
+    p = scale.bases.E.shape[1]
+    extractor = TileExtractor(framing, (scale,), square_roots=0, floor=1e-6)
 
     scaler = Scaler(rule["mean"].array(p), rule["spread"].array(p))
     prototypes = rule["prototypes"].array(None, p)
@@ -75,12 +79,22 @@ def _tile_parts(entry: Entry, rule: Entry) -> _Parts:
         markdown=0.5,
     )
     no_finder = Finder(np.zeros((1, p), np.float32), np.zeros(1, np.float32), sharpness=1)
-    head = Head(Window(0), no_finder, RegionScaler(scaler, unit_length=False), verifier)
-    threshold = np.array([rule["threshold"].number()])
     classifier = RegionClassifier(
-        (head,), context=0, logit_weight=0, logit_ceiling=0, thresholds=threshold, steepness=8
+        (Window(0),),
+        no_finder,
+        RegionScaler(Scaler(scaler.mean[None], scaler.spread[None]), unit_length=False),
+        verifier,
+        context=0,
+        logit_weight=0,
+        logit_ceiling=0,
+        thresholds=np.array([rule["threshold"].number()]),
+        steepness=8,
     )
     return extractor, classifier, StrongestTile(scale, contrast["evidence"].array(p)), scenes
+
+
+def _row_basis(entry: Entry) -> RowBasis:
+    return ONE_ROW, entry["bases"]["R"].array(None, None)
 
 
 def _distance_threshold(rule: Entry) -> Array:

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.classifiers.classifier import Classifier
 from k2dnmf_ros.classifiers.distances import Prototypes, Scaler
-from k2dnmf_ros.classifiers.head import Finder, Head, RegionScaler, Verifier
+from k2dnmf_ros.classifiers.head import Finder, RegionScaler, Verifier
 from k2dnmf_ros.classifiers.location.box import BoxLocator
 from k2dnmf_ros.classifiers.location.cells import CellFeatures, Projection
 from k2dnmf_ros.classifiers.location.locator import Locator
@@ -23,6 +24,7 @@ from k2dnmf_ros.model.contents import MOST_TARGETS, Contents
 from k2dnmf_ros.model.provenance import BoxMetrics, HeldOut
 from k2dnmf_ros.model.read_common import (
     LARGEST_SIDE,
+    RowBasis,
     read_column_extractor,
     read_framing,
     read_held_out,
@@ -58,11 +60,10 @@ def _kind(entry: Entry, *kinds: str) -> str:
 def _extractor(entry: Entry) -> Extractor:
     framing = read_framing(entry["framing"], entry["framing"]["bar_level"].whole(0, 255))
     if _kind(entry, "tiles", "columns") == "columns":
-        return read_column_extractor(entry, framing)
+        return read_column_extractor(entry, framing, _row_basis(entry))
     return TileExtractor(
         framing,
         tuple(_scale(scale, framing) for scale in entry["scales"]),
-        entry["grid"].size(LARGEST_SIDE),
         entry["square_roots"].whole(0, 8),
         entry["floor"].number(0),
     )
@@ -77,18 +78,19 @@ def _scale(entry: Entry, framing: Framing) -> Scale:
         stored["floor"].positive(),
         stored["coupling"].number(0),
     )
-    return read_scale(entry, framing, entry["halvings"].whole(0, 8), normalisation)
+    halvings, block = entry["halvings"].whole(0, 8), entry["tiling"]["block"].whole(1, 8)
+    return read_scale(entry, framing, halvings, normalisation, block, _row_basis(entry))
+
+
+def _row_basis(entry: Entry) -> RowBasis:
+    return entry["bases"]["down"].array(None, None), entry["bases"]["across"].array(None, None)
 
 
 def _classifier(entry: Entry, T: int) -> Classifier:
     kind = _kind(entry, "region", "nearest target", "ball")
     thresholds = entry["thresholds"].array(T, dtype=np.float64)
     if kind == "region":
-        heads = tuple(_head(head, T) for head in entry["heads"])
-        constants = (entry[name].number() for name in ("context", "logit_weight", "logit_ceiling"))
-        context, weight, ceiling = constants
-        steepness = entry["steepness"].positive()
-        return RegionClassifier(heads, context, weight, ceiling, thresholds, steepness)
+        return _region_classifier(entry, thresholds)
     require(thresholds.max() < 0, "a distance's threshold is not below zero")
     if kind == "ball":
         return Ball(thresholds, entry["centres"].array(T, None))
@@ -96,24 +98,36 @@ def _classifier(entry: Entry, T: int) -> Classifier:
     return NearestTarget(thresholds, _scaler(entry), prototypes)
 
 
-def _head(entry: Entry, T: int) -> Head:
-    window = Window(entry["side"].whole(0, LARGEST_SIDE), entry["stride"].whole(1, LARGEST_SIDE))
-    scaler = RegionScaler(_scaler(entry), entry["unit_length"].of(bool))
-    D = len(scaler.scaler.mean)
-    finder = Finder(
-        entry["weights"].array(T, D), entry["biases"].array(T), entry["sharpness"].positive()
+def _region_classifier(entry: Entry, thresholds: Array) -> RegionClassifier:
+    sizes = tuple(
+        Window(each["side"].whole(0, LARGEST_SIDE), each["stride"].whole(1, LARGEST_SIDE))
+        for each in entry["windows"]
     )
-    prototypes = entry["prototypes"].array(T, None, D)
+    prototypes = entry["prototypes"].array(len(sizes) * len(thresholds), None, None)
+    K, P, D = prototypes.shape
     verifier = Verifier(
         Prototypes(prototypes),
-        entry["own"].array(T, dtype=np.int64),
-        entry["coefficients"].array(*prototypes.shape[:2]),
-        entry["bandwidths"].array(T),
+        entry["own"].array(K, dtype=np.int64),
+        entry["coefficients"].array(K, P),
+        entry["bandwidths"].array(K),
         entry["usual_distance"].positive(),
         entry["markdown"].number(0),
     )
     require(verifier.own.min() > 0 and verifier.bandwidths.min() > 0, "a verifier has no scale")
-    return Head(window, finder, scaler, verifier)
+    scaler = Scaler(entry["mean"].array(K, D), entry["spread"].array(K, D))
+    return RegionClassifier(
+        sizes,
+        Finder(
+            entry["weights"].array(K, D), entry["biases"].array(K), entry["sharpness"].positive()
+        ),
+        RegionScaler(scaler, entry["unit_length"].of(bool)),
+        verifier,
+        entry["context"].number(),
+        entry["logit_weight"].number(),
+        entry["logit_ceiling"].number(),
+        thresholds,
+        entry["steepness"].positive(),
+    )
 
 
 def _scaler(entry: Entry) -> Scaler:

@@ -4,7 +4,6 @@ from typing import Any
 
 from k2dnmf_ros.classifiers.classifier import Classifier
 from k2dnmf_ros.classifiers.distances import Scaler
-from k2dnmf_ros.classifiers.head import Head
 from k2dnmf_ros.classifiers.location.box import BoxLocator
 from k2dnmf_ros.classifiers.location.cells import CellFeatures
 from k2dnmf_ros.classifiers.location.locator import Locator
@@ -53,7 +52,7 @@ def _extractor(extractor: Extractor) -> Tree:
         return {"kind": "columns", "framing": framing, "bases": _bases(extractor.bases)}
     assert isinstance(extractor, TileExtractor)
     scales = [_scale(scale) for scale in extractor.scales]
-    constants = _pick(extractor, "grid square_roots floor")
+    constants = _pick(extractor, "square_roots floor")
     return {"kind": "tiles", "framing": framing, "scales": scales, **constants}
 
 
@@ -62,7 +61,7 @@ def _scale(scale: Scale) -> Tree:
     return {
         "halvings": scale.halvings,
         "normalisation": _pick(scale.normalisation, constants),
-        "tiling": _pick(scale.tiling, "tile stride"),
+        "tiling": _pick(scale.tiling, "tile stride block"),
         "whitening": _pick(scale.whitening, "matrix softness"),
         "bases": _bases(scale.bases),
     }
@@ -75,7 +74,7 @@ def _bases(bases: Bases) -> Tree:
         "kernel": _pick(bases.landmarks.kernel, "offset scale degree"),
         "centring": _pick(centring, "shift scale") if centring else None,
     }
-    return {"landmarks": landmarks, "E": bases.E, "R": bases.R}
+    return {"landmarks": landmarks, **_pick(bases, "E down across")}
 
 
 def _classifier(classifier: Classifier) -> Tree:
@@ -89,18 +88,15 @@ def _classifier(classifier: Classifier) -> Tree:
             **_scaler(classifier.scaler),
         }
     assert isinstance(classifier, RegionClassifier)
-    constants = _pick(classifier, "thresholds context logit_weight logit_ceiling steepness")
-    return {"kind": "region", "heads": [_head(head) for head in classifier.heads], **constants}
-
-
-def _head(head: Head) -> Tree:
     return {
-        **_pick(head.window, "side stride"),
-        **_pick(head.finder, "weights biases sharpness"),
-        **_scaler(head.scaler.scaler),
-        "unit_length": head.scaler.unit_length,
-        "prototypes": head.verifier.prototypes.vectors,
-        **_pick(head.verifier, "own coefficients bandwidths usual_distance markdown"),
+        "kind": "region",
+        "windows": [_pick(size, "side stride") for size in classifier.sizes],
+        **_pick(classifier, "thresholds context logit_weight logit_ceiling steepness"),
+        **_pick(classifier.finder, "weights biases sharpness"),
+        **_scaler(classifier.scaler.scaler),
+        "unit_length": classifier.scaler.unit_length,
+        "prototypes": classifier.verifier.prototypes.vectors,
+        **_pick(classifier.verifier, "own coefficients bandwidths usual_distance markdown"),
     }
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from k2dnmf_ros.factorisation.bases import Bases, Landmarks, column_basis, row_moments
+from k2dnmf_ros.factorisation.bases import ONE_ROW, Bases, Landmarks, column_basis, row_moments
 from k2dnmf_ros.factorisation.clustering import cluster, cluster_start
 from k2dnmf_ros.factorisation.kernel import Kernel
 from k2dnmf_ros.factorisation.update import factorise, normalise, objective, orthogonality_error
@@ -49,19 +49,24 @@ def test_with_every_column_a_landmark_it_equals_the_literal_version(centred, dty
     landmarks = Landmarks.of(np.vstack(columns), Kernel(1.0, 0.1, 2), centred=centred)
     E = column_basis(landmarks, iter(columns), E0.astype(dtype), 20)
     R = factorise(R0.astype(dtype), row_moments(landmarks, E, iter(columns)), None, 20)
-    Y = Bases(landmarks, E, R).features(new_frame.T.astype(dtype))
+    Y = Bases(landmarks, E, ONE_ROW, R).features(new_frame.T.astype(dtype)[None, None])[0].T
     for ours, literal in zip((E, R, Y), expected, strict=True):
         assert ours.dtype == dtype
         np.testing.assert_allclose(ours, literal, atol=tolerance * abs(literal).max())
 
 
-def test_banded_pooling_equals_the_dense_product():
+def test_pooling_blocks_by_the_two_factors_equals_the_dense_product():
     rng = np.random.default_rng(1)
-    A, Z, E = rng.random((1000, 6)), rng.random((20, 6)), rng.random((20, 7))
-    R = rng.random((1000, 9)) * (abs(np.linspace(0, 9, 1000)[:, None] - np.arange(9)) < 1)
-    R[200:600] = 0
-    features = Bases(Landmarks(Z, Kernel(0.5, 0.1, 16), None), E, R).features(A)
-    np.testing.assert_allclose(features, E.T @ (0.5 + 0.1 * Z @ A.T) ** 16 @ R)
+    blocks, Z, E = rng.random((5, 4, 7, 6)), rng.random((20, 6)), rng.random((20, 8))
+    bases = Bases(Landmarks(Z, Kernel(0.5, 0.1, 16), None), E, *map(rng.random, [(5, 2), (7, 3)]))
+    k = ((0.5 + 0.1 * blocks @ Z.T) ** 16).max(axis=1).reshape(35, 20).T
+    np.testing.assert_allclose(bases.features(blocks).reshape(6, 8).T, E.T @ k @ bases.R)
+
+
+def test_a_cluster_lies_at_its_weighted_mean():
+    X, weights = np.array([[0.0], [1], [100], [104]]), np.array([3.0, 1, 1, 3])
+    centres, _ = cluster(X, 2, np.random.default_rng(0), weights=weights)
+    assert sorted(centres.ravel()) == [0.25, 103]
 
 
 @given(seed=st.integers(0, 10**6), centred=st.booleans(), rank=st.integers(1, 8))
@@ -92,4 +97,4 @@ def test_flat_frames_give_no_nan(centred, level):
     landmarks = Landmarks.of(cluster(A, 6, rng)[0], Kernel(1.0, 0.2, 2), centred=centred)
     E = column_basis(landmarks, [A], cluster_start(landmarks.Z, 3, rng), 30)
     R = factorise(np.ones((12, 2), np.float32), row_moments(landmarks, E, [A]), None, 30)
-    assert np.isfinite(Bases(landmarks, E, R).features(A)).all()
+    assert np.isfinite(Bases(landmarks, E, ONE_ROW, R).features(A[None, None])).all()

@@ -4,9 +4,10 @@ import cv2
 import numpy as np
 import pytest
 
+from k2dnmf_ros.camera.shrink import halved
 from k2dnmf_ros.features.bars import fill_bars
 from k2dnmf_ros.features.tiling import Tiling
-from k2dnmf_ros.training.bases.pools import pool_grid, tent_pools
+from k2dnmf_ros.training.bases.pools import learn_pools
 from k2dnmf_ros.training.bases.whitening import fit_whitening
 from support.frames import scenes, target_frame
 
@@ -20,10 +21,24 @@ def correlation(a, b):
     return np.corrcoef(a.ravel(), b.ravel())[0, 1]
 
 
-def test_tiles_are_cut_in_reading_order():
-    frame = np.random.default_rng(0).random((11, 14, 3), np.float32)
-    naive = [frame[y : y + 4, x : x + 5].ravel() for y in range(0, 8, 3) for x in range(0, 10, 3)]
-    np.testing.assert_array_equal(Tiling((5, 4), 3).cut(frame), naive)
+def contrast_at(scale, frame):
+    return scale.normalisation(halved(frame, scale.halvings))
+
+
+@pytest.mark.parametrize("block", [1, 2])
+@pytest.mark.parametrize("channels", [(), (3,)])
+def test_tiles_are_cut_into_whole_blocks_in_reading_order(block, channels):
+    frame, tiling = (
+        np.random.default_rng(0).random((17, 14, *channels), "f4"),
+        Tiling((5, 4), 3, block),
+    )
+    blocks = tiling.in_blocks(tiling.cut(frame))
+    assert blocks.shape[:3] == (5 // block, block**2, 4 // block)
+    for down, member, across in np.ndindex(blocks.shape[:3]):
+        y, x = 3 * (block * np.array([down, across]) + divmod(member, block))
+        np.testing.assert_array_equal(
+            blocks[down, member, across], frame[y : y + 4, x : x + 5].ravel()
+        )
 
 
 def test_bars_are_filled_and_nothing_else_is_touched(model, frame):
@@ -39,51 +54,51 @@ def test_bars_are_filled_and_nothing_else_is_touched(model, frame):
 def test_haze_leaves_the_contrast_at_the_same_strength(model, frame):
     hazed = cv2.addWeighted(frame, 0.4, np.full_like(frame, (170, 160, 110)), 0.6, 0)
     for scale in model.extractor.scales:
-        clear, faint = scale.contrast(frame), scale.contrast(hazed)
+        clear, faint = contrast_at(scale, frame), contrast_at(scale, hazed)
         assert np.abs(faint).mean() == pytest.approx(np.abs(clear).mean(), rel=0.2)
         assert correlation(clear[..., 0], faint[..., 0]) > 0.95
 
 
 def test_an_edge_in_shadow_counts_as_much_as_one_in_light(model):
     stripes = (
-        np.where(np.arange(128) % 8 < 4, 1.0, 0.8) * np.repeat([[290], [145]], 48, axis=0) - 40
+        np.where(np.arange(160) % 8 < 4, 1.0, 0.8) * np.repeat([[290], [145]], 60, axis=0) - 40
     )
-    contrast = np.abs(model.extractor.scales[0].contrast(np.dstack([stripes] * 3).astype("u1")))
-    assert contrast[70:].mean() == pytest.approx(contrast[:26].mean(), rel=0.1)
+    contrast = np.abs(contrast_at(model.extractor.scales[0], np.dstack([stripes] * 3).astype("u1")))
+    assert contrast[44:].mean() == pytest.approx(contrast[:16].mean(), rel=0.1)
 
 
 def test_a_grey_scenes_colour_noise_stays_small(model, frame):
     grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)[..., None].astype(float)
     noisy = 4 * grey - 3 * grey.mean() + np.random.default_rng(0).normal(0, 0.7, frame.shape)
-    strengths = np.abs(model.extractor.scales[0].contrast(noisy.clip(0, 255).astype("u1")))
+    strengths = np.abs(contrast_at(model.extractor.scales[0], noisy.clip(0, 255).astype("u1")))
     assert strengths[..., 1:].mean() < 0.35 * strengths[..., 0].mean()
 
 
 def test_the_middle_of_a_large_prop_shows_only_at_the_coarse_scale(model):
-    water = np.full((96, 128, 3), (160, 130, 50), np.uint8)
-    cv2.rectangle(water, (36, 20), (92, 76), (60, 130, 220), cv2.FILLED)
-    fine, coarse = (scale.contrast(water) for scale in model.extractor.scales)
-    assert np.abs(fine[48, 64]).max() < 0.01
-    assert np.abs(coarse[24, 32]).max() > 1
+    water = np.full((120, 160, 3), (160, 130, 50), np.uint8)
+    cv2.rectangle(water, (44, 24), (116, 96), (60, 130, 220), cv2.FILLED)
+    fine, coarse = (contrast_at(scale, water) for scale in model.extractor.scales)
+    assert np.abs(fine[30, 40]).max() < 0.01
+    assert np.abs(coarse[15, 20]).max() > 1
 
 
 def test_strong_tiles_have_unit_length_and_weak_ones_stay_short(model, frame):
     scale = model.extractor.scales[0]
-    strong, weak = (scale.columns(gain * scale.contrast(frame)) for gain in (1000, 0.01))
-    assert np.median(np.linalg.norm(strong, axis=1)) == pytest.approx(1, abs=0.01)
-    assert np.median(np.linalg.norm(weak, axis=1)) < 0.1
+    strong, weak = (scale.columns(gain * contrast_at(scale, frame)) for gain in (1000, 0.01))
+    assert np.median(np.linalg.norm(strong, axis=-1)) == pytest.approx(1, abs=0.01)
+    assert np.median(np.linalg.norm(weak, axis=-1)) < 0.1
 
 
 def test_the_whitening_avoids_what_compression_makes_up(model, monkeypatch):
     scale, fit = model.extractor.scales[0], model.extractor.framing.fit
 
     def cut(frame):
-        return scale.tiling.cut(scale.contrast(frame))
+        return scale.tiling.cut(contrast_at(scale, frame))
 
     def artefacts_let_through():
         frames = [fit(each) for each in scenes(True)[:20]]
         matrix = fit_whitening(frames, cut, 32, 0.4, np.random.default_rng(0))[0].matrix
-        large = cv2.resize(scenes(True)[30], (512, 384))
+        large = cv2.resize(scenes(True)[30], (640, 480))
         jpeg = cv2.imdecode(cv2.imencode(".jpg", large, [cv2.IMWRITE_JPEG_QUALITY, 25])[1], 1)
         clean, harsh = cut(fit(large)) @ matrix, cut(fit(jpeg)) @ matrix
         return np.square(harsh - clean).sum() / np.square(clean).sum()
@@ -102,13 +117,12 @@ def test_the_parts_are_learnt_from_structure_rather_than_open_water():
 
 
 def test_the_pools_are_learnt_and_alike_everywhere(model):
-    scale, size = model.extractor.scales[0], model.extractor.framing.size
-    tiles = scale.tiling.grid(size)
-    start = tent_pools(tiles, pool_grid(size, 108))
-    assert np.abs(scale.bases.R - start / start.sum(axis=0)).max() > 0.003
-    # The scenery has a horizon, which pools that followed it would not mirror.
-    R = scale.bases.R.reshape(tiles[1], tiles[0], 9, 12)
-    np.testing.assert_allclose(R, R[::-1, ::-1, ::-1, ::-1], atol=1e-4)
+    bases = model.extractor.scales[0].bases
+    for R in (bases.down, bases.across):
+        start = learn_pools(np.ones((len(R), 1), np.float32), R.shape[1], steps=0)
+        assert np.abs(R - start).max() > 0.01
+        # The scenery has a horizon, which pools that followed it would not mirror.
+        np.testing.assert_allclose(R, R[::-1, ::-1], atol=1e-4)
 
 
 def test_the_map_is_compressed_so_that_weak_parts_count(model, frame):

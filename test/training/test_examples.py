@@ -4,11 +4,16 @@ import cv2
 import numpy as np
 import pytest
 
+from k2dnmf_ros.settings import TrainingSettings
 from k2dnmf_ros.training.classifiers.examples import Augmentation
+from k2dnmf_ros.training.classifiers.verifier import MOST_PROTOTYPES
 from k2dnmf_ros.training.dataset import Dataset, Example
+from k2dnmf_ros.training.fit import fit_model
 from k2dnmf_ros.training.folds import time_folds
 from k2dnmf_ros.training.metrics import auc, box_metrics
+from k2dnmf_ros.training.recipe import Recipe
 from k2dnmf_ros.training.thinning import Thinning
+from support.frames import scenes
 
 TARGET, NONE = frozenset(["target"]), frozenset()
 
@@ -112,8 +117,21 @@ def test_a_guess_is_held_against_the_true_box_that_suits_it():
     assert (metrics.samples, metrics.centre_in_box, metrics.overlapping) == (3, 2 / 3, 1 / 3)
 
 
-def test_a_trained_model_has_learnt_from_variants_and_decoys(model):
-    verifier, held_out = model.classifier.heads[0].verifier, model.provenance.held_out[0]
-    others = verifier.coefficients.shape[1] - verifier.own[0]
-    assert verifier.own[0] > 3 * held_out.target_samples
-    assert others > 3 * held_out.background_samples
+def test_a_frame_counts_as_two_of_its_variants(made_up):
+    dataset, augmentation, _ = made_up
+    own, copies = np.split(augmentation.weights(dataset)[:, 0], [len(dataset)])
+    np.testing.assert_allclose(own[augmentation.variants], 2 * copies[: len(augmentation.variants)])
+
+
+def test_a_model_learns_from_variants_and_decoys():
+    recipe = Recipe.of(TrainingSettings(landmarks=32, column_rank=24, iterations=5))
+    examples = [
+        Example(recipe.framing.fit(frame), TARGET if shows else NONE)
+        for shows in (True, False)
+        for frame in scenes(shows)[:6]
+    ]
+    verifier = fit_model(Dataset(examples, ("target",)), recipe).model.classifier.verifier
+    assert (verifier.own[0], verifier.coefficients.shape[1]) == (
+        MOST_PROTOTYPES / 2,
+        MOST_PROTOTYPES,
+    )

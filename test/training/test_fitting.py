@@ -30,7 +30,7 @@ def test_the_same_seed_gives_the_same_file(tmp_path):
 def test_the_bases_are_nonnegative_and_the_pools_local(model):
     for bases in model.extractor.all_bases:
         assert min(bases.E.min(), bases.R.min()) >= 0
-        assert (bases.R > 0).mean() < 0.03
+        assert (bases.R > 0).mean() < 0.05
 
 
 def test_a_presets_own_sizes_give_the_same_recipe():

@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from k2dnmf_ros.classifiers.region import windows_of
-from k2dnmf_ros.classifiers.windows import Window
+from k2dnmf_ros.classifiers.windows import Window, windows_of
 from k2dnmf_ros.training.classifiers.examples import Augmentation
 from k2dnmf_ros.training.classifiers.region import fit_region_classifier
 from k2dnmf_ros.training.classifiers.verifier import MOST_PROTOTYPES
@@ -39,12 +38,23 @@ def flagged(classifier, maps):
     return (classifier.scores(maps) >= classifier.thresholds).mean()
 
 
-@pytest.mark.parametrize(("side", "stride"), [(2, 1), (5, 2), (20, 3)])
-def test_windows_hold_maxima_and_cover_the_map(side, stride):
-    maps = water(2)
-    ys, xs = (range(0, max(n - side, 0) + stride, stride) for n in (9, 12))
-    naive = [maps[:, y : y + side, x : x + side].max(axis=(1, 2)) for y in ys for x in xs]
-    np.testing.assert_array_equal(Window(side, stride).pool(maps), np.stack(naive, axis=1))
+def test_windows_hold_maxima_and_cover_the_map():
+    maps, naive = water(2), []
+    for side, stride in (2, 1), (5, 2), (10, 3), (20, 1):
+        ys, xs = (sorted({*range(0, n - side, stride), max(n - side, 0)}) for n in (9, 12))
+        naive += [maps[:, y : y + side, x : x + side].max(axis=(1, 2)) for y in ys for x in xs]
+    windows, counts = windows_of(maps, [Window(2), Window(5, 2), Window(10, 3), Window(0)], 0)
+    np.testing.assert_array_equal(windows, np.stack(naive, axis=1))
+    assert counts == [88, 15, 2, 1]
+
+
+def test_side_by_side_each_head_sees_only_its_own_windows():
+    maps = plant(water(), 0)
+    classifier, _ = fit(maps)
+    windows, counts = windows_of(maps, classifier.sizes, classifier.context)
+    for head, own in enumerate(np.split(windows, np.cumsum(counts[:-1]), axis=1)):
+        alone = classifier.finder.find(own)[0][:, head]
+        np.testing.assert_allclose(classifier.stages(maps)[0][:, head], alone, atol=1e-4)
 
 
 def test_a_target_is_parts_that_lie_together_and_not_merely_in_one_frame():
@@ -62,11 +72,9 @@ def test_parts_a_whole_frame_apart_still_add_up():
     maps = water()
     maps[:90, :, 0, 0], maps[:60, :, -1, 1], maps[90:, :, -1, 1] = 1, 1, 1
     classifier, _ = fit(maps)
-    logits, verified = classifier.heads[-1].stages(
-        windows_of(maps, [Window(0)], classifier.context)[0]
-    )
-    assert classifier.heads[-1].window == Window(0)
-    assert auc(logits[:, 0], HALVES) == auc(verified[:, 0], HALVES) == 1
+    logits, verified = classifier.stages(maps)
+    assert classifier.sizes[-1] == Window(0)
+    assert auc(logits[:, -1], HALVES) == auc(verified[:, -1], HALVES) == 1
 
 
 def test_the_verifier_tells_apart_what_no_linear_score_can():
@@ -83,7 +91,7 @@ def test_missing_scenery_is_weak_evidence():
     maps = water()
     maps[:60, ..., 0] += 1
     maps[60:, ..., 1] += 1
-    present, absent = fit(maps)[0].heads[-1].finder.weights[0, :2]
+    present, absent = fit(maps)[0].finder.weights[-1, :2]
     assert present > -4 * absent > 0
 
 
@@ -106,8 +114,7 @@ def test_an_unfamiliar_region_is_marked_down():
     maps = water()
     plant(maps[:60], 0)
     classifier, strange = fit(maps)[0], plant(water(20, 1), 3, 4, 5, 6, 7, 8)
-    heads = [replace(h, verifier=replace(h.verifier, markdown=0)) for h in classifier.heads]
-    lenient = replace(classifier, heads=heads)
+    lenient = replace(classifier, verifier=replace(classifier.verifier, markdown=0))
     assert (lenient.scores(strange) - classifier.scores(strange)).min() > 0.1
     assert np.abs(lenient.scores(maps[:60]) - classifier.scores(maps[:60])).max() < 0.05
 
@@ -133,6 +140,19 @@ def test_the_classifier_stays_bounded_and_keeps_a_rare_class():
     maps, is_target = water(900, parts=4), np.arange(900) < 15
     plant(maps[:15], 0)
     classifier, held_out = fit(maps, is_target)
-    assert classifier.heads[0].verifier.coefficients.shape == (1, MOST_PROTOTYPES)
+    assert classifier.verifier.coefficients.shape == (3, MOST_PROTOTYPES)
     assert (held_out[is_target] >= 0.5).all()
     assert (held_out[~is_target] >= 0.5).mean() < 0.01
+
+
+def test_the_prototypes_are_cluster_centres_of_unit_length():
+    maps = water(400)
+    plant(maps[:200], 0)
+    classifier, _ = fit(maps, np.arange(400) < 200)
+    windows, _ = windows_of(maps, [Window(0)], classifier.context)
+    regions, prototypes = (
+        classifier.scaler(windows)[:, -1],
+        classifier.verifier.prototypes.vectors[-1],
+    )
+    np.testing.assert_allclose(np.linalg.norm(prototypes, axis=1), 1, atol=1e-4)
+    assert np.median((prototypes @ regions.T).max(axis=1)) < 0.999

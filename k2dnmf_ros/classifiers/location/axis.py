@@ -10,7 +10,7 @@ from k2dnmf_ros.classifiers.location.locator import Location
 
 _REACH = 0.16
 """The spread of the neighbourhood that is looked at, unless a small box narrows it."""
-_BLUR = 1.5
+_BLUR = 1.0
 _CHANNEL_WEIGHTS = np.array([1, 4, 4])
 """Shadows, caustics and lane lines have edges in luminance, and paint has them in colour."""
 _LEAST_COHERENCE = 0.25

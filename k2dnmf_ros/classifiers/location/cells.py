@@ -68,16 +68,19 @@ class CellFeatures:
     def __call__(self, maps: Array) -> Array:
         """Return N x cells x F, starting with the cell's own components."""
         own, around = self.own(maps), self.around(dilated(maps))
-        main = around[..., :_NEIGHBOUR_DIRECTIONS] * _NEIGHBOUR_WEIGHT
-        padded = np.concatenate([main, np.zeros_like(main[:, :1])], axis=1)
-        further = padded[:, _neighbours(*maps.shape[1:3])].reshape(*own.shape[:2], -1)
-        return np.concatenate([own, around, further, np.full_like(own[..., :1], BIAS)], axis=2)
+        main = around[..., :_NEIGHBOUR_DIRECTIONS]
+        neighbours, weights = _neighbours(*maps.shape[1:3], main.shape[2])
+        further = main.take(neighbours, axis=1).reshape(*own.shape[:2], -1)
+        further *= weights
+        bias = np.full((*own.shape[:2], 1), BIAS, np.float32)
+        return np.concatenate([own, around, further, bias], axis=2)
 
 
 @cache
-def _neighbours(rows: int, columns: int) -> Array:
-    """Return cells x 8 indices. A neighbour off the map gets the index after the last cell."""
+def _neighbours(rows: int, columns: int, directions: int) -> tuple[Array, Array]:
+    """Return cells x 8 indices, and their directions' weights, which are zero off the map."""
     step = _NEIGHBOUR_STEP
     index = np.pad(np.arange(rows * columns).reshape(rows, columns), step, constant_values=-1)
     corners = [(y * step, x * step) for y in range(3) for x in range(3) if (y, x) != (1, 1)]
-    return np.column_stack([index[y : y + rows, x : x + columns].ravel() for y, x in corners])
+    found = np.column_stack([index[y : y + rows, x : x + columns].ravel() for y, x in corners])
+    return found, (found >= 0).repeat(directions, axis=1) * _NEIGHBOUR_WEIGHT

@@ -10,8 +10,8 @@ from k2dnmf_ros.classifiers.location.cells import CellFeatures, cell_centres, cl
 from k2dnmf_ros.classifiers.location.locator import Location, Point
 from k2dnmf_ros.features.extractor import Features
 
-_CELL_BLUR, _PIXEL_BLUR = 0.5, 1.5
-_SHARPNESS = 2.0
+_CELL_BLUR, _PIXEL_BLUR = 0.5, 1.0
+_SHARPNESS = 2.5
 """Log weight for each standard deviation of a frame's evidence."""
 _LOYALTY = 1.5
 _REACH = 0.15

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from k2dnmf_ros.arrays import Array
-from k2dnmf_ros.factorisation.bases import Bases, Landmarks, column_basis, row_moments
+from k2dnmf_ros.factorisation.bases import ONE_ROW, Bases, Landmarks, column_basis, row_moments
 from k2dnmf_ros.factorisation.clustering import cluster_start
 from k2dnmf_ros.factorisation.kernel import Kernel
 from k2dnmf_ros.factorisation.update import factorise
@@ -35,4 +35,4 @@ def fit_column_extractor(
     E = column_basis(landmarks, map(pixel_columns, frames), E, ranks.iterations, on_step)
     S = row_moments(landmarks, E, map(pixel_columns, frames))
     R = factorise(R, S, None, ranks.iterations, partial(progress, "Learning the row basis"))
-    return ColumnExtractor(framing, Bases(landmarks, E, R))
+    return ColumnExtractor(framing, Bases(landmarks, E, ONE_ROW, R))

@@ -4,6 +4,7 @@ import numpy as np
 
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.camera.picture import Size
+from k2dnmf_ros.factorisation.update import factorise
 
 _POOL_REACH = 0.75
 """How far a pool extends from its centre, in grid cells."""
@@ -15,12 +16,16 @@ def pool_grid(size: Size, count: int) -> Size:
     return count // rows, rows
 
 
-def tent_pools(tiles: Size, pools: Size) -> Array:
-    """Return a start for R (n x q): overlapping windows, which stay local.
+def learn_pools(H: Array, count: int, steps: int) -> Array:
+    """Learn one factor of R (n x count) from the responses H, whose first axis is one side's n.
 
-    They are zero away from their cell of the grid, and the update rule keeps zeros at zero.
+    It starts as overlapping windows, which stay local because the rule keeps zeros at zero.
     """
-    return np.kron(_tents(tiles[1], pools[1]), _tents(tiles[0], pools[0])).astype(np.float32)
+    lines = H.reshape(len(H), -1)
+    S = _same_everywhere(lines @ lines.T)
+    R = factorise(_tents(len(H), count).astype(np.float32), S, None, steps)
+    R /= R.sum(axis=0) + np.float32(1e-20)
+    return R
 
 
 def free_pools(length: int, count: int, rng: np.random.Generator) -> Array:
@@ -28,13 +33,12 @@ def free_pools(length: int, count: int, rng: np.random.Generator) -> Array:
     return (_tents(length, count) + rng.uniform(0, 0.01, (length, count))).astype(np.float32)
 
 
-def same_everywhere(S: Array, grid: Size) -> Array:
-    """Average the row moments over all pairs of tiles that lie the same distance apart.
+def _same_everywhere(S: Array) -> Array:
+    """Average the row moments over all pairs of positions that lie the same distance apart.
 
     A target may be anywhere. Left as it is, S makes the pools follow the training scenery.
     """
-    y, x = np.divmod(np.arange(len(S), dtype=np.int32), grid[0])
-    offsets = np.abs(y[:, None] - y) * grid[0] + np.abs(x[:, None] - x)
+    offsets = np.abs(np.subtract(*np.indices(S.shape)))
     means = np.bincount(offsets.ravel(), S.ravel()) / np.bincount(offsets.ravel())
     averaged: Array = means[offsets]
     return averaged

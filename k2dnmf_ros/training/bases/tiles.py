@@ -9,16 +9,15 @@ import numpy as np
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.camera.picture import Size
 from k2dnmf_ros.camera.shrink import halved
-from k2dnmf_ros.factorisation.bases import Bases, Landmarks, column_basis, row_moments
+from k2dnmf_ros.factorisation.bases import Bases, Landmarks, column_basis
 from k2dnmf_ros.factorisation.clustering import cluster, cluster_start
 from k2dnmf_ros.factorisation.kernel import Kernel
-from k2dnmf_ros.factorisation.update import factorise
 from k2dnmf_ros.features.framing import Framing
 from k2dnmf_ros.features.normalisation import Normalisation
 from k2dnmf_ros.features.tiles import Scale, TileExtractor
 from k2dnmf_ros.features.tiling import Tiling
 from k2dnmf_ros.progress import Progress
-from k2dnmf_ros.training.bases.pools import pool_grid, same_everywhere, tent_pools
+from k2dnmf_ros.training.bases.pools import learn_pools, pool_grid
 from k2dnmf_ros.training.bases.whitening import fit_whitening
 from k2dnmf_ros.training.recipe import Ranks
 
@@ -37,15 +36,15 @@ class _ScalePlan:
     tiling: Tiling
     directions: int
     softness: float
-    landmark_share: float
-    part_share: float
+    share: float
+    """Of the landmarks, and of the parts."""
 
 
 _SCALES = (
     # Against the local mean: edges, thin posts and small buoys, in any light.
-    _ScalePlan(0, 17, Tiling((8, 8), 3), 32, 0.6, 2 / 3, 5 / 8),
+    _ScalePlan(1, 11, Tiling((6, 6), 2, 2), 32, 0.6, 3 / 5),
     # Against the whole frame's mean: the colour of a prop too large for a tile to see its edge.
-    _ScalePlan(1, 0, Tiling((4, 4), 2), 16, 1.0, 1 / 3, 3 / 8),
+    _ScalePlan(2, 0, Tiling((3, 3), 1, 2), 16, 0.8, 2 / 5),
 )
 
 
@@ -62,7 +61,7 @@ def fit_tile_extractor(
         progress("Learning the bases", done / len(_SCALES))
         scales.append(_fit_scale(frames, plan, grid, ranks, rng))
     progress("Learning the bases", 1)
-    return TileExtractor(framing, tuple(scales), grid, square_roots=2, floor=0.0)
+    return TileExtractor(framing, tuple(scales), square_roots=2, floor=0.0)
 
 
 def _fit_scale(
@@ -75,15 +74,14 @@ def _fit_scale(
         return plan.tiling.cut(normalisation(halved(frame, plan.halvings)))
 
     whitening, A = fit_whitening(frames, cut, plan.directions, plan.softness, rng)
-    Z, _ = cluster(A, math.ceil(ranks.landmarks * plan.landmark_share), rng, spherical=True)
+    Z, _ = cluster(A, math.ceil(ranks.landmarks * plan.share), rng, spherical=True)
     landmarks = Landmarks.of(Z, _KERNEL, centred=False)
-    p = min(math.ceil(ranks.column_rank * plan.part_share), len(Z))
+    p = min(math.ceil(ranks.column_rank * plan.share), len(Z))
     E = column_basis(landmarks, [A], cluster_start(Z, p, rng), ranks.iterations)
 
-    height, width = halved(frames[0], plan.halvings).shape[:2]
-    tiles = plan.tiling.grid((width, height))
-    S = row_moments(landmarks, E, (whitening(cut(frame)) for frame in frames[:_POOL_FRAMES]))
+    blocks = (plan.tiling.in_blocks(whitening(cut(frame))) for frame in frames[:_POOL_FRAMES])
+    H = np.stack([landmarks.block_k(each) @ E for each in blocks], axis=2)
     steps = math.ceil(ranks.iterations * _ROW_STEPS)
-    R = factorise(tent_pools(tiles, grid), same_everywhere(S, tiles), None, steps)
-    R /= R.sum(axis=0) + np.float32(1e-20)
-    return Scale(plan.halvings, normalisation, plan.tiling, whitening, Bases(landmarks, E, R))
+    down, across = learn_pools(H, grid[1], steps), learn_pools(H.swapaxes(0, 1), grid[0], steps)
+    bases = Bases(landmarks, E, down, across)
+    return Scale(plan.halvings, normalisation, plan.tiling, whitening, bases)

@@ -15,7 +15,7 @@ _TILES = 20_000
 _KEPT_TILES = 8000
 _DAMPING = 0.5
 """Added to every variance, as a share of their mean, so that noise is not whitened too."""
-_ARTEFACT_WEIGHT = 15.0
+_ARTEFACT_WEIGHT = 25.0
 
 
 def fit_whitening(
@@ -31,11 +31,11 @@ def fit_whitening(
     """
     batches, artefacts = [], []
     for turn, frame in enumerate(frames):
-        every = cut(frame)
+        every = _as_rows(cut(frame))
         rows = rng.permutation(len(every))[: _TILES // len(frames)]
         batches.append(every[rows])
         if turn < _COMPRESSED_FRAMES:
-            artefacts.append(cut(_compressed(frame, rng))[rows] - every[rows])
+            artefacts.append(_as_rows(cut(_compressed(frame, rng)))[rows] - every[rows])
     tiles = np.concatenate(batches)
     matrix = whitening_matrix(tiles, np.concatenate(artefacts), directions)
 
@@ -51,6 +51,10 @@ def whitening_matrix(tiles: Array, artefacts: Array, directions: int) -> Array:
     damping = (_DAMPING * signal.diagonal().mean() + 1e-4 * noise.max() + 1e-9) * np.eye(len(noise))
     _, best_last = linalg.eigh(signal, signal + _ARTEFACT_WEIGHT * noise + damping)
     return np.ascontiguousarray(best_last[:, -directions:], np.float32)
+
+
+def _as_rows(tiles: Array) -> Array:
+    return tiles.reshape(-1, tiles.shape[-1])
 
 
 def _compressed(frame: Array, rng: np.random.Generator) -> Array:

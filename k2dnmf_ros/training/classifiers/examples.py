@@ -7,8 +7,7 @@ from itertools import islice
 import numpy as np
 
 from k2dnmf_ros.arrays import Array
-from k2dnmf_ros.classifiers.region import windows_of
-from k2dnmf_ros.classifiers.windows import Window
+from k2dnmf_ros.classifiers.windows import Window, windows_of
 from k2dnmf_ros.training.dataset import Dataset
 from k2dnmf_ros.training.decoys import decoy
 from k2dnmf_ros.training.variants import scrambled, variants
@@ -16,6 +15,7 @@ from k2dnmf_ros.training.variants import scrambled, variants
 _VARIANTS_EACH, _FEWEST_VARIANTS, _MOST_VARIANTS = 3, 300, 1500
 _MOST_DECOYS = 600
 _DECOY_WEIGHT = 0.2
+_OWN_SHARES = 2
 _BATCH = 16
 
 
@@ -50,11 +50,11 @@ class Augmentation:
         return np.concatenate([dataset.labels, dataset.labels[self.variants], nothing])
 
     def weights(self, dataset: Dataset) -> Array:
-        """Return their weights. An example shares its own with its variants."""
-        copies = 1 + np.bincount(self.variants, minlength=len(dataset))
-        each = dataset.weights / copies[:, None] * (1 - _DECOY_WEIGHT)
+        """Return their weights. An example shares its own with its variants, and counts as two."""
+        shares = _OWN_SHARES + np.bincount(self.variants, minlength=len(dataset))
+        each = dataset.weights / shares[:, None] * (1 - _DECOY_WEIGHT)
         decoys = np.full_like(each[self.decoys], _DECOY_WEIGHT / max(len(self.decoys), 1))
-        return np.concatenate([each, each[self.variants], decoys])
+        return np.concatenate([_OWN_SHARES * each, each[self.variants], decoys])
 
     def folds(self, dataset: Dataset) -> Array:
         """Return their folds: whatever is made from a held-out example is held out with it."""
@@ -64,10 +64,11 @@ class Augmentation:
 def pool_all(
     maps: Iterable[Array], count: int, sizes: Sequence[Window], context: float
 ) -> list[Array]:
-    """Return `windows_of` a stream of `count` maps, without holding the maps too."""
+    """Return each size's windows for a stream of `count` maps, without holding the maps too."""
     stream, pooled = iter(maps), list[Array]()
     for first in range(0, count, _BATCH):
-        batch = windows_of(np.array(list(islice(stream, _BATCH)), np.float32), sizes, context)
+        every, counts = windows_of(np.array(list(islice(stream, _BATCH)), "f4"), sizes, context)
+        batch = np.split(every, np.cumsum(counts[:-1]), axis=1)
         pooled = pooled or [np.empty((count, *each.shape[1:]), np.float32) for each in batch]
         for whole, part in zip(pooled, batch, strict=True):
             whole[first : first + _BATCH] = part

@@ -6,7 +6,7 @@ import numpy as np
 
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.classifiers.distances import Scaler
-from k2dnmf_ros.classifiers.head import Finder, Head, RegionScaler
+from k2dnmf_ros.classifiers.head import Finder, RegionScaler, Verifier
 from k2dnmf_ros.classifiers.region import RegionClassifier
 from k2dnmf_ros.classifiers.windows import Window
 from k2dnmf_ros.progress import Progress, no_progress
@@ -16,14 +16,14 @@ from k2dnmf_ros.training.classifiers.verifier import fit_verifier, side_by_side
 from k2dnmf_ros.training.dataset import Dataset
 from k2dnmf_ros.training.folds import FOLDS
 
-WINDOWS = (Window(2), Window(5, 2), Window(0))
+WINDOWS = (Window(2), Window(4, 2), Window(0))
 """Small regions carry a model to another camera, and large ones gather a faint, spread target."""
 _CONTEXT = 0.5
 _PENALTY = Penalty(positive=0.01, negative=0.11)
 """A target should be known by what is there, and not by what scenery is missing."""
 _USUAL_DISTANCE, _MARKDOWN = 0.9, 1.4
 _LOGIT_WEIGHT, _LOGIT_CEILING = 0.05, 0.5
-_THRESHOLD, _STEEPNESS = 0.49, 8.0
+_THRESHOLD, _STEEPNESS = 0.47, 8.0
 _SCALER_WINDOWS = 6000
 
 
@@ -42,29 +42,43 @@ def fit_region_classifier(
     labels, folds = augmentation.labels(dataset), augmentation.folds(dataset)
     # One set of weights leaves out each fold, and the last leaves out nothing.
     weights = augmentation.weights(dataset) * (folds != np.c_[: FOLDS + 1])[..., None]
-    heads, stages = list[Head](), []
-    for window, windows in zip(WINDOWS, pooled, strict=True):
-        progress("Learning the targets", len(heads) / len(WINDOWS))
-        head, held_out = _fit_head(window, windows, labels, weights, dataset.folds, rng)
-        heads.append(head)
-        stages.append(held_out)
+    fitted = []
+    for done, windows in enumerate(pooled):
+        progress("Learning the targets", done / len(WINDOWS))
+        fitted.append(_fit_heads(windows, labels, weights, dataset.folds, rng))
     progress("Learning the targets", 1)
-    thresholds = np.full(len(dataset.targets), _THRESHOLD)
+    finders, scalers, verifiers, logits, verified = zip(*fitted, strict=True)
+    T = len(dataset.targets)
+    means, spreads = np.array([(each.mean, each.spread) for each in scalers]).swapaxes(0, 1)
     classifier = RegionClassifier(
-        tuple(heads), _CONTEXT, _LOGIT_WEIGHT, _LOGIT_CEILING, thresholds, _STEEPNESS
+        WINDOWS,
+        Finder(
+            np.concatenate([each.weights for each in finders]),
+            np.concatenate([each.biases for each in finders]),
+            finders[0].sharpness,
+        ),
+        RegionScaler(Scaler(means.repeat(T, axis=0), spreads.repeat(T, axis=0)), unit_length=True),
+        side_by_side(verifiers),
+        _CONTEXT,
+        _LOGIT_WEIGHT,
+        _LOGIT_CEILING,
+        np.full(T, _THRESHOLD),
+        _STEEPNESS,
     )
-    return classifier, classifier.combine(stages)
+    return classifier, classifier.combine(np.hstack(logits), np.hstack(verified))
 
 
-def _fit_head(
-    window: Window,
+def _fit_heads(
     windows: Array,
     labels: Array,
     weights: Array,
     folds: Array,
     rng: np.random.Generator,
-) -> tuple[Head, tuple[Array, Array]]:
-    """Fit once for each set of weights. `folds` covers the real examples, which come first."""
+) -> tuple[Finder, Scaler, Verifier, Array, Array]:
+    """Fit every target's head for one size, and return their held-out logits and verified values.
+
+    They are fitted once for each set of weights. `folds` covers the real examples, which are first.
+    """
     every, T = windows.reshape(-1, windows.shape[2]), labels.shape[1]
     scaler = Scaler.of(every[rng.integers(len(every), size=_SCALER_WINDOWS)])
     region_scaler = RegionScaler(scaler, unit_length=True)
@@ -85,6 +99,7 @@ def _fit_head(
                     rng,
                     _USUAL_DISTANCE,
                     _MARKDOWN,
+                    unit_length=True,
                 )
                 for target in range(T)
             ]
@@ -92,4 +107,4 @@ def _fit_head(
         held = np.flatnonzero(folds == fold)
         logits[held], verified[held] = all_logits[held, columns], verifier.verify(regions[held])
     finder = Finder(finders.weights[-T:], finders.biases[-T:], finders.sharpness)
-    return Head(window, finder, region_scaler, verifier), (logits, verified)
+    return finder, scaler, verifier, logits, verified

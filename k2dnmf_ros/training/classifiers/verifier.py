@@ -7,9 +7,11 @@ import numpy as np
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.classifiers.distances import Prototypes
 from k2dnmf_ros.classifiers.head import Verifier
+from k2dnmf_ros.factorisation.clustering import cluster
 
-MOST_PROTOTYPES = 384
-"""For each target. It bounds the model's size and its time per frame, whatever the footage."""
+MOST_PROTOTYPES = 96
+"""For each head. It bounds the model's size and its time per frame, whatever the footage."""
+_ROUNDS = 3
 _RIDGE = 0.1
 _JITTER = 1e-3
 
@@ -21,28 +23,49 @@ def fit_verifier(
     rng: np.random.Generator,
     usual_distance: float = 1.0,
     markdown: float = 0.0,
+    *,
+    unit_length: bool = False,
 ) -> Verifier:
-    """Fit one target to the rows of X. Their weights should sum to about twice the real frames."""
-    own, others = (rng.permutation(np.flatnonzero(side)) for side in (is_target, ~is_target))
-    own = own[: max(MOST_PROTOTYPES // 2, MOST_PROTOTYPES - len(others))]
-    chosen = np.concatenate([own, others])[:MOST_PROTOTYPES]
-    squared = Prototypes(X[chosen]).squared_distances(X)
-    bandwidth = max(float(np.median(squared[chosen[::3]])), 1e-2)
-    squared /= -bandwidth
-    K = np.exp(squared.clip(-40, None, out=squared), out=squared)
-    penalty = _RIDGE * (K[chosen] + _JITTER * np.eye(len(chosen)))
+    """Fit one target to the rows of X. Their weights should sum to about twice the real frames.
+
+    If the rows have `unit_length`, so do the prototypes: a shorter one is close to everything.
+    """
     root = np.sqrt(weights).astype(np.float32)
+    own_count = min(
+        is_target.sum(), max(MOST_PROTOTYPES // 2, MOST_PROTOTYPES - (~is_target).sum())
+    )
+    own, others = (
+        _typical(X[side], root[side], count, rng, spherical=unit_length)
+        for side, count in ((is_target, own_count), (~is_target, MOST_PROTOTYPES - own_count))
+    )
+    prototypes = Prototypes(np.concatenate([own, others]))
+    squared = prototypes.squared_distances(X)
+    bandwidth = max(float(np.median(squared[:: len(X) // 256 + 1])), 1e-2)
+    K, among = (
+        np.exp((each / -bandwidth).clip(-40, None))
+        for each in (squared, prototypes.squared_distances(prototypes.vectors))
+    )
+    penalty = _RIDGE * (among + _JITTER * np.eye(len(among)))
     K *= root[:, None]
     # Not Cholesky: with near copies for prototypes, rounding can leave the sum indefinite.
     coefficients = np.linalg.solve(K.T @ K + penalty, (root * is_target) @ K)
     return Verifier(
-        Prototypes(X[chosen][None]),
+        Prototypes(prototypes.vectors[None]),
         np.array([len(own)], np.int64),
         coefficients.astype(np.float32)[None],
         np.array([bandwidth], np.float32),
         usual_distance,
         markdown,
     )
+
+
+def _typical(
+    X: Array, weights: Array, count: int, rng: np.random.Generator, *, spherical: bool
+) -> Array:
+    """Sum up rows by the centres of their clusters, which do as well as four times as many rows."""
+    if len(X) <= count:
+        return X
+    return cluster(X, count, rng, spherical=spherical, weights=weights, rounds=_ROUNDS)[0]
 
 
 def side_by_side(verifiers: Sequence[Verifier]) -> Verifier:

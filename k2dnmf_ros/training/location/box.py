@@ -23,12 +23,12 @@ from k2dnmf_ros.training.location.cells import fit_cell_features
 from k2dnmf_ros.training.metrics import Guess, box_metrics
 
 _BACKGROUND_FRAMES = 80
-_SPREAD, _SMALLEST_SPREAD = 1 / 3.5, (0.045, 0.06)
-_HOT, _HOT_WEIGHT = 0.3, 0.2
-_HEAT_RIDGE, _VOTE_RIDGE, _REFINING_RIDGE = 0.2, 0.6, 1.0
+_SPREAD, _SMALLEST_SPREAD = 1 / 3, (0.045, 0.06)
+_HOT, _HOT_WEIGHT = 0.3, 0.35
+_HEAT_RIDGE, _VOTE_RIDGE, _REFINING_RIDGE = 0.05, 0.2, 0.2
 _LOOKS = 1500
 _JITTER = np.array([0.175, 0.175, 0.3, 0.3])
-_REFINEMENTS = (1.0, 0.7)
+_REFINEMENTS = (0.95, 0.55)
 """How far off, in units of the jitter, each refinement expects the box to be."""
 _MOST_TESTED = 60
 
@@ -106,10 +106,11 @@ def _voting(
     heat, votes = np.zeros(cells.shape[:2]), np.zeros((*cells.shape[:2], 4))
     for index, view in enumerate(views):
         offsets, log_sizes = view.boxes[:, :2] - centres[:, None], view.boxes[:, 2:]
-        spreads = np.maximum(np.exp(log_sizes) * _SPREAD, _SMALLEST_SPREAD)
+        sizes = np.exp(log_sizes)
+        spreads = np.maximum(sizes * _SPREAD, _SMALLEST_SPREAD)
         bumps = np.exp(np.square(offsets / spreads).sum(axis=2) / -2)
         nearest = bumps.argmax(axis=1)
-        offset = offsets[np.arange(len(centres)), nearest] / offset_unit(log_sizes[nearest])
+        offset = offsets[np.arange(len(centres)), nearest] / offset_unit(sizes[nearest])
         heat[index], votes[index] = bumps.max(axis=1), np.hstack([offset, log_sizes[nearest]])
 
     X, folds = cells.reshape(heat.size, -1), np.repeat(folds, len(centres))
@@ -137,8 +138,8 @@ def _refinement(
         errors = rng.normal(0, jitter, (_LOOKS // len(views) + 1, 4))
         wrong = view.boxes[rng.integers(len(view.boxes), size=len(errors))]
         wrong[:, 2:] -= errors[:, 2:]
-        wrong[:, :2] -= errors[:, :2] * step_unit(wrong[:, 2:])
-        looks += [close_look(view.features.contrast, components, box) for box in wrong]
+        wrong[:, :2] -= errors[:, :2] * step_unit(np.exp(wrong[:, 2:]))
+        looks += [close_look(view.features.contrast, components, box) for box in wrong.tolist()]
         corrections += list(errors)
         folds += [view.fold] * len(errors)
     weights = np.ones(len(looks))

@@ -13,7 +13,7 @@ from k2dnmf_ros.training.dataset import Dataset
 from k2dnmf_ros.training.variants import random_warp, recoloured, warped
 
 _VIEWS = 200
-_ZOOMS, _TILT = (0.65, 1.6), 10.0
+_ZOOMS, _TILT = (0.7, 1.45), 10.0
 _LEAST_VISIBLE = 0.4
 _SMALLEST = 0.005
 

@@ -6,7 +6,7 @@ from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.classifiers.distances import Scaler
 from k2dnmf_ros.classifiers.location.cells import CellFeatures, Projection, dilated
 
-_OWN, _AROUND = 64, 48
+_OWN, _AROUND = 32, 32
 _MAPS = 48
 
 

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from benchmark.synthetic import trained_model
 
-PARTS = ("frame", "node", "training", "offline", "label", "comparison")
+PARTS = ("frame", "node", "training", "interfaces", "offline", "label", "comparison")
 
 
 def main() -> None:

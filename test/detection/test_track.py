@@ -88,7 +88,7 @@ def test_a_point_does_not_hop_between_two_candidates():
     for index in range(8):
         frames.append(Pool(2).frame(1.0))
         for x, sign in ((80, 1), (240, -1)):
-            size = 50 + 3 * sign * (-1) ** index
+            size = 50 + 6 * sign * (-1) ** index
             draw(frames[-1], TARGETS["buoy"], Pose(np.array([x, 100]), 0, size))
     assert len({model.position(frame, "buoy")[0] < 0.5 for frame in frames}) == 2
     found = sightings(frames, "buoy", model)

@@ -13,7 +13,7 @@ from k2dnmf_ros.features.extractor import Features
 _CELL_BLUR, _PIXEL_BLUR = 0.5, 1.0
 _SHARPNESS = 2.5
 """Log weight for each standard deviation of a frame's evidence."""
-_LOYALTY = 1.5
+_LOYALTY = 2.0
 _REACH = 0.15
 
 

@@ -12,7 +12,7 @@ from k2dnmf_ros.training.location.cells import fit_cell_features
 from k2dnmf_ros.training.variants import variants
 
 _FRAMES = 180
-_PENALTY = Penalty(0.005, 0.03)
+_PENALTY = Penalty(0.02, 0.02)
 
 
 def fit_point_locator(

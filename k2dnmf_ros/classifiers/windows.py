@@ -25,7 +25,7 @@ def windows_of(maps: Array, sizes: Sequence[Window], context: float) -> tuple[Ar
     a frame shows everywhere is its water, and what stands out from that is the evidence.
     """
     N, rows, columns, D = maps.shape
-    pooled, grown = [], maps
+    pooled, grown = list[Array](), maps
     for size in sizes:
         if not size.side:
             pooled.append((pooled[-1] if pooled else maps.reshape(N, -1, D)).max(1, keepdims=True))

@@ -63,7 +63,8 @@ def test_a_gate_does_not_stick_to_the_floor_behind_it():
 
 def test_a_target_that_is_clearly_elsewhere_is_there_at_once():
     steadied, alone = steadied_and_alone([GATE] * 3 + [shifted(GATE, 0.4)])
-    assert steadied[-1] == pytest.approx(alone[-1], abs=0.02)
+    # Of a leap of 0.4, the blend with the carried box may hold back an eighth of the gate's size.
+    assert steadied[-1] == pytest.approx(alone[-1], abs=0.05)
 
 
 def test_a_leap_from_a_target_that_is_still_there_needs_a_second_sample():

@@ -4,6 +4,7 @@ import argparse
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Sequence
 
 import rclpy
@@ -15,6 +16,8 @@ from k2dnmf_ros.nodes.onlooker import PATIENCE, comes_true, run
 
 _PLOT_PATIENCE = 120.0
 """The first start of rqt builds caches of plugins and fonts."""
+_DISCOVERY = 3.5
+"""Seconds after which a running detector is known: Fast DDS announces itself every 3 s."""
 _LAST_SAMPLE = 3.0
 """Seconds that the result of the last frame may take."""
 
@@ -53,13 +56,14 @@ def _replay(node: Node) -> None:
     parser.add_argument("player", nargs=argparse.REMAINDER, help="the player's command")
     given = parser.parse_args()
 
+    discovered = time.monotonic() + _DISCOVERY
     degrees: list[Float64] = []
     node.create_subscription(Float64, f"{given.detector}/matching_degree", degrees.append, 1)
     await_subscriber(node, given.topic, "the detector", PATIENCE)
     flag = f"{given.detector}/detected"
     if given.plot:
         await_subscriber(node, flag, "the plot", _PLOT_PATIENCE)
-    if node.count_publishers(flag) > 1:
+    if comes_true(lambda: node.count_publishers(flag) > 1, discovered - time.monotonic()):
         raise K2dnmfError(
             f"another detector publishes {flag}, and the bag's flags would mix with its own: "
             "stop it, or replay in another ROS_DOMAIN_ID"

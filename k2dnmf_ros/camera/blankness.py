@@ -22,9 +22,9 @@ def blankness(frame: Array) -> str:
         return "black"
     if min(levels) >= _BRIGHT and (frame.min() >= _WHITE or is_featureless(frame)):
         return "white"
-    # Between the extremes, one level plus noise is what open water looks like. The top and bottom
-    # lines usually show that there is more than one level.
-    if cv2.norm(frame[0], frame[-1], cv2.NORM_INF) > _FLAT:
+    # Between the extremes, one level plus noise is what open water looks like. The first value
+    # usually shows that there is more than one level.
+    if abs(frame.item(0) - levels[0]) > _FLAT:
         return ""
     ranges = (cv2.minMaxLoc(channel)[:2] for channel in cv2.split(frame))
     return "flat" if all(high - low <= _FLAT for low, high in ranges) else ""

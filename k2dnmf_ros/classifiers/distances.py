@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from k2dnmf_ros.arrays import Array
+from k2dnmf_ros.rows import squared_lengths
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Prototypes:
         squared: Array = X @ self.vectors.swapaxes(-1, -2)
         squared *= -2
         squared += self._norms
-        squared += np.einsum("...d,...d->...", X, X)[..., None]
+        squared += squared_lengths(X)
         return np.maximum(squared, 0, out=squared)
 
     def nearest(self, X: Array) -> Array:
@@ -29,8 +30,7 @@ class Prototypes:
 
     @cached_property
     def _norms(self) -> Array:
-        norms: Array = np.einsum("...d,...d->...", self.vectors, self.vectors)[..., None, :]
-        return norms
+        return squared_lengths(self.vectors).swapaxes(-1, -2)
 
 
 @dataclass(frozen=True)

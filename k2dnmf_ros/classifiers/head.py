@@ -10,13 +10,14 @@ import numpy as np
 
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.classifiers.distances import Prototypes, Scaler
+from k2dnmf_ros.rows import row_sums, unit_rows
 
 
 def soft_maximum(evidence: Array, sharpness: float) -> tuple[Array, Array]:
     """Pool the last axis by log-mean-exp. Return that, and each entry's share in it."""
     highest = evidence.max(axis=-1, keepdims=True)
     shares = np.exp((evidence - highest) * sharpness)
-    total = shares.sum(axis=-1, keepdims=True)
+    total = row_sums(shares)
     shares /= total
     return (highest + np.log(total / evidence.shape[-1]) / sharpness)[..., 0], shares
 
@@ -60,12 +61,16 @@ class Verifier:
         """Return N x K for regions of N x K x D."""
         squared = self.prototypes.squared_distances(regions.swapaxes(0, 1))
         nearest = np.sqrt((squared + self._not_own).min(axis=2))
-        squared /= -self.bandwidths[:, None, None]
+        squared *= self._decays
         regressed = (np.exp(squared, out=squared) @ self.coefficients[..., None])[..., 0]
         verified: Array = regressed - self.markdown * np.maximum(
             nearest / self.usual_distance - 1, 0
         )
         return verified.T
+
+    @cached_property
+    def _decays(self) -> Array:
+        return -1 / self.bandwidths[:, None, None]
 
     @cached_property
     def _not_own(self) -> Array:
@@ -84,6 +89,4 @@ class RegionScaler:
     def __call__(self, regions: Array) -> Array:
         """Standardise along the last axis."""
         standard = self.scaler(regions)
-        if self.unit_length:
-            standard /= np.sqrt(np.einsum("...d,...d->...", standard, standard) + 1e-9)[..., None]
-        return standard
+        return unit_rows(standard, 3e-5) if self.unit_length else standard

@@ -1,7 +1,7 @@
 """The default classifier. It judges the best region of a frame, so the scenery does not decide."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -53,11 +53,17 @@ class RegionClassifier:
     def combine(self, logits: Array, verified: Array) -> Array:
         """Turn the heads' two stages into scores."""
         each = verified + self.logit_weight * np.minimum(logits, self.logit_ceiling)
-        scores: Array = each.reshape(len(each), len(self.sizes), -1).sum(axis=1) / len(self.sizes)
+        scores: Array = each @ self._averaging
         return scores
 
     def degrees(self, scores: Array) -> Array:
         """Apply a sigmoid that passes through the standard limit at the threshold."""
-        shortfall = np.minimum(self.steepness * (self.thresholds - scores.astype(float)), 700)
+        shortfall = np.minimum(self.steepness * (self.thresholds - scores), 700)
         degrees: Array = 1 / (1 + (1 - STANDARD_LIMIT) / STANDARD_LIMIT * np.exp(shortfall))
         return degrees
+
+    @cached_property
+    def _averaging(self) -> Array:
+        """K x T: from the heads to the mean of each target's."""
+        shares = np.eye(len(self.thresholds), dtype=np.float32) / len(self.sizes)
+        return np.tile(shares, (len(self.sizes), 1))

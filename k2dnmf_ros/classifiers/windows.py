@@ -1,16 +1,18 @@
 """The regions that a frame is judged by."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from k2dnmf_ros.arrays import Array
 
+_Plan = tuple[list[int], Array]
+"""How to find the maxima of squares: the shifts that grow them, and the squares to keep."""
 
-@dataclass(frozen=True)
-class Window:
+
+class Window(NamedTuple):
     """A square of pools that slides over the map."""
 
     side: int
@@ -21,35 +23,60 @@ class Window:
 def windows_of(maps: Array, sizes: Sequence[Window], context: float) -> tuple[Array, list[int]]:
     """Return the windows of all sizes, smallest first (N x W x D), and how many each size has.
 
-    A window holds each part's strongest response within it, less a share of the frame's mean. What
+    A window is each part's maximum there, less the share `context` of its mean over the frame: what
     a frame shows everywhere is its water, and what stands out from that is the evidence.
     """
     N, rows, columns, D = maps.shape
-    pooled, grown = list[Array](), maps
-    for size in sizes:
-        if not size.side:
-            pooled.append((pooled[-1] if pooled else maps.reshape(N, -1, D)).max(1, keepdims=True))
-            continue
-        # Each size grows from the maxima of the one before.
-        grown = _grown(_grown(grown, rows, size).swapaxes(1, 2), columns, size).swapaxes(1, 2)
-        kept = _starts(*grown.shape[1:3], size.stride)
-        pooled.append(grown.reshape(N, -1, D)[:, kept])
-    windows = np.concatenate(pooled, axis=1)
-    shares = np.full((1, rows * columns), context / (rows * columns), np.float32)
-    windows -= shares @ maps.reshape(N, -1, D)
+    cells: Array = maps.reshape(N, -1, D)
+    pooled, maxima = [], cells
+    for shifts, starts in _plans(rows, columns, *sizes):
+        maxima = _grown(maxima, shifts)
+        pooled.append(maxima.take(starts, 1))
+    windows = np.concatenate(pooled, 1)
+    windows -= _even_shares(rows * columns, context) @ cells
     return windows, [each.shape[1] for each in pooled]
 
 
-def _grown(maxima: Array, length: int, size: Window) -> Array:
-    """Widen running maxima down the rows of a map that had `length` rows."""
-    covered = length + 1 - maxima.shape[1]
-    while (step := min(covered, min(size.side, length) - covered)) > 0:
-        maxima, covered = np.maximum(maxima[:, :-step], maxima[:, step:]), covered + step
+def dilated(maps: Array) -> Array:
+    """Return each part's maximum over each cell and the eight around it, as N x cells x D."""
+    N, rows, columns, D = maps.shape
+    padding, (shifts, starts) = _dilation(rows, columns)
+    return _grown(maps.reshape(N, -1, D).take(padding, 1), shifts).take(starts, 1)
+
+
+def _grown(maxima: Array, shifts: Sequence[int]) -> Array:
+    """Widen the maxima of squares, which are listed by their first cell in reading order.
+
+    Those that wrap round a row's end mean nothing, but numpy is much faster on unbroken runs.
+    """
+    for shift in shifts:
+        maxima = np.maximum(maxima[:, :-shift], maxima[:, shift:])
     return maxima
 
 
 @cache
-def _starts(rows: int, columns: int, stride: int) -> slice | Array:
-    """Pick windows at the stride, and the last of each row and column, so that all is covered."""
-    down, across = (np.union1d(np.arange(0, count, stride), count - 1) for count in (rows, columns))
-    return slice(None) if stride == 1 else np.add.outer(down * columns, across).ravel()
+def _plans(rows: int, columns: int, *sizes: Window) -> list[_Plan]:
+    """Grow each size from the one before. The last window of each row and column is always kept."""
+    plans, covered = [], [1, 1]
+    for side, stride in sizes:
+        shifts, starts = [], []
+        for axis, (length, pitch) in enumerate(((rows, columns), (columns, 1))):
+            wanted = min(side or length, length)
+            while (step := min(covered[axis], wanted - covered[axis])) > 0:
+                shifts.append(step * pitch)
+                covered[axis] += step
+            last = length - covered[axis]
+            starts.append(pitch * np.append(np.arange(0, last, stride), last))
+        plans.append((shifts, np.add.outer(*starts).ravel()))
+    return plans
+
+
+@cache
+def _dilation(rows: int, columns: int) -> tuple[Array, _Plan]:
+    padded = np.pad(np.arange(rows * columns).reshape(rows, columns), 1, "edge")
+    return padded.ravel(), _plans(*padded.shape, Window(3))[0]
+
+
+@cache
+def _even_shares(count: int, total: float) -> Array:
+    return np.full((1, count), total / count, np.float32)

@@ -9,6 +9,7 @@ import numpy as np
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.factorisation.kernel import Centring, Kernel
 from k2dnmf_ros.factorisation.update import factorise
+from k2dnmf_ros.rows import unit_rows
 
 ONE_ROW = np.ones((1, 1), np.float32)
 """The factor `down` of a row basis that takes all of a frame's columns as one row."""
@@ -35,12 +36,12 @@ class Landmarks:
     def block_k(self, blocks: Array) -> Array:
         """Return each landmark's highest kernel value in each block of columns.
 
-        `blocks` is rows x members x across x m, and the result is rows x across x L.
+        `blocks` is members x n x m, and the result is n x L.
         """
         # The kernel rises with z.x, so only a block's highest product need be raised to a power.
-        highest = blocks[:, 0] @ self._scaled
-        for member in range(1, blocks.shape[1]):
-            np.maximum(highest, blocks[:, member] @ self._scaled, out=highest)
+        highest = blocks[0] @ self._scaled
+        for member in range(1, len(blocks)):
+            np.maximum(highest, blocks[member] @ self._scaled, out=highest)
         return self._finish(highest)
 
     def _finish(self, products: Array) -> Array:
@@ -69,17 +70,28 @@ class Bases:
     """The nonnegative factors of R, each of positions x pools along one side of the frame."""
 
     @property
+    def pools(self) -> tuple[int, int]:
+        """How many lie down the frame, and how many across."""
+        return self.down.shape[1], self.across.shape[1]
+
+    @property
     def R(self) -> Array:
         """The whole row basis (n x q), for blocks and pools in reading order."""
         return np.kron(self.down, self.across)
 
     def features(self, blocks: Array) -> Array:
-        """Return the transpose of Y = E' k(Z, A) R, as pools down x pools across x p."""
-        k = self.landmarks.block_k(blocks).reshape(len(self.down), -1)
-        # Applying R before E makes the wide product q x n x L rather than p x n x L.
-        pooled = (self.down.T @ k).reshape(-1, len(self.across), len(self.E))
-        Y: Array = self.across.T @ pooled @ self.E
-        return Y
+        """Return Y = E' k(Z, A) R, which is p x q."""
+        Y = self.landmarks.block_k(blocks)
+        # Each factor sums over the first axis and adds its own as the last. R comes before E, which
+        # makes the wide product q x n x L rather than p x n x L.
+        for factor in (self.down, self.across):
+            Y = Y.reshape(len(factor), -1).T @ factor
+        Y = Y.reshape(len(self.E), -1)
+        return Y if self._is_reduced else self.E.T @ Y
+
+    @cached_property
+    def _is_reduced(self) -> bool:
+        return np.array_equal(self.E, np.eye(len(self.E)))
 
 
 def column_basis(
@@ -92,6 +104,15 @@ def column_basis(
     """Learn E from G = k(Z, A) k(A, Z), summed over a stream of column batches."""
     G = second_moments(landmarks.k(A) for A in batches)
     return factorise(start, G, landmarks.K, iterations, on_step)
+
+
+def reduced_set(landmarks: Landmarks, E: Array) -> tuple[Landmarks, Array]:
+    """Replace each part by one landmark in the mean direction of its own, so that E becomes I.
+
+    Under a steep kernel a part is a few like landmarks, and one column stands in for them well.
+    """
+    Z = unit_rows(E.T @ landmarks.Z)
+    return Landmarks.of(Z, landmarks.kernel, centred=False), np.eye(len(Z), dtype=E.dtype)
 
 
 def row_moments(landmarks: Landmarks, E: Array, frames: Iterable[Array]) -> Array:

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from k2dnmf_ros.arrays import Array
+from k2dnmf_ros.rows import unit_rows
 
 
 def cluster(
@@ -24,14 +25,14 @@ def cluster(
     centres = X[rng.choice(len(X), count, replace=count > len(X), p=odds)]
     for _ in range(rounds):
         if spherical:
-            groups = (X @ _unit(centres).T).argmax(axis=1)
+            groups = (X @ unit_rows(centres).T).argmax(axis=1)
         else:
             groups = (X @ centres.T - 0.5 * np.square(centres).sum(axis=1)).argmax(axis=1)
         entries = weights, (groups, np.arange(len(X)))
         sums = sparse.csr_matrix(entries, (count, len(X))) @ X
         sizes = np.bincount(groups, weights, count).astype(X.dtype)[:, None]
         centres = np.where(sizes > 0, sums / np.maximum(sizes, 1e-20), centres)
-    return _unit(centres) if spherical else centres, groups
+    return unit_rows(centres) if spherical else centres, groups
 
 
 def cluster_start(X: Array, count: int, rng: np.random.Generator) -> Array:
@@ -43,8 +44,3 @@ def cluster_start(X: Array, count: int, rng: np.random.Generator) -> Array:
     start = rng.uniform(0, 0.01, (len(X), count)).astype(X.dtype)
     start[np.arange(len(X)), groups] += 1
     return start
-
-
-def _unit(rows: Array) -> Array:
-    unit: Array = rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-12)
-    return unit

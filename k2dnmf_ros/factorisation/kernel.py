@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from k2dnmf_ros.arrays import Array
@@ -20,11 +21,9 @@ class Kernel:
         return self.from_products(A @ (self.scale * Z.T))
 
     def from_products(self, products: Array) -> Array:
-        """Turn values of scale * z.x into k, in place. Squaring is far faster than a power."""
+        """Turn values of scale * z.x into k, in place. numpy's power is far slower."""
         products += self.offset
-        for _ in range(self.degree.bit_length() - 1):
-            np.square(products, out=products)
-        return products
+        return cv2.pow(products, self.degree, products)
 
 
 @dataclass(frozen=True)

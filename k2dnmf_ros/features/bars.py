@@ -27,7 +27,7 @@ def fill_bars(frame: Array, level: int) -> Array:
 
 def _thickness(lines: Array, level: int) -> int:
     """Count the first lines that are a bar, and the one that it shares with the picture."""
-    if max(lines[0, lines.shape[1] // 2].flat) > level:
+    if max(lines[0, lines.shape[1] // 2].tobytes()) > level:
         return 0
     quarter = lines[: len(lines) // 4 + 2]
     highest = quarter.max(axis=1).reshape(len(quarter), -1)

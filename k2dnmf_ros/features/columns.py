@@ -30,4 +30,4 @@ class ColumnExtractor:
     def transform(self, frame: Array) -> Features:
         """Return Y as a map of one row."""
         A = pixel_columns(self.framing.recolour(frame))
-        return Features(self.bases.features(A[None, None]), A.T)
+        return Features(self.bases.features(A[None]).T[None].copy(), A.T)

@@ -30,6 +30,11 @@ class Normalisation:
 
     A scene with hardly any colour then keeps its colour noise small beside its luminance.
     """
+    margin: float
+    """The share of the width, on the left and on the right, that the magnitudes leave out.
+
+    The dark corners of a round port would otherwise weaken the whole scene.
+    """
 
     def __call__(self, frame: Array) -> Array:
         """Return the float32 contrast of a uint8 frame, in the frame's shape."""
@@ -38,9 +43,16 @@ class Normalisation:
             contrast -= cv2.blur(contrast, (self.surround, self.surround))
         else:
             contrast = cv2.subtract(contrast, cv2.mean(contrast))  # type: ignore[call-overload]
-        first, *others = cv2.mean(np.abs(contrast))[: len(self.mixing)]
-        magnitudes = [first, *(each + self.coupling * first for each in others)]
-        return cv2.transform(contrast, np.diag([1 / (each + self.floor) for each in magnitudes]))
+        margin = int(self.margin * frame.shape[1])
+        inner = contrast[:, margin : frame.shape[1] - margin]
+        first, second, third, _ = cv2.mean(np.abs(inner))
+        floor = self.floor + self.coupling * first
+        magnitudes = first + self.floor, second + floor, third + floor
+        return cv2.transform(contrast, self._identity / magnitudes[: len(self.mixing)])
+
+    @cached_property
+    def _identity(self) -> Array:
+        return np.eye(len(self.mixing))
 
     @cached_property
     def _log(self) -> Array:

@@ -27,7 +27,7 @@ class Scale:
 
     def columns(self, contrast: Array) -> Array:
         """Return A, in the tiling's blocks."""
-        return self.tiling.in_blocks(self.whitening(self.tiling.cut(contrast)))
+        return self.whitening(self.tiling.cut(contrast))
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class TileExtractor:
             contrasts.append(scale.normalisation(frame))
         each_scale = zip(self.scales, contrasts, strict=True)
         Y = np.concatenate(
-            [scale.bases.features(scale.columns(contrast)) for scale, contrast in each_scale], 2
+            [scale.bases.features(scale.columns(contrast)) for scale, contrast in each_scale]
         )
         if self.floor:
             Y += self.floor
@@ -63,4 +63,4 @@ class TileExtractor:
             np.log(Y, out=Y)
         for _ in range(self.square_roots):
             cv2.sqrt(Y, Y)
-        return Features(Y, contrasts[0])
+        return Features(cv2.transpose(Y).reshape(*self.scales[0].bases.pools, -1), contrasts[0])

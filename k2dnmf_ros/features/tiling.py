@@ -1,4 +1,4 @@
-"""Cutting a frame into the columns that are factorised."""
+"""Where a frame's tiles lie. Each tile is one column of K2DNMF."""
 
 from dataclasses import dataclass
 
@@ -10,35 +10,30 @@ from k2dnmf_ros.camera.picture import Size
 
 @dataclass(frozen=True)
 class Tiling:
-    """Overlapping tiles on a regular grid, gathered into square blocks of neighbours."""
+    """Overlapping tiles, along the diagonals of square blocks that the row basis takes as one."""
 
     tile: Size
     stride: int
-    block: int = 1
-    """Tiles along a block's side."""
+    diagonal: int = 1
+    """Tiles in a block. Each lies one stride below and one to the right of the one before."""
 
     def grid(self, size: Size) -> Size:
         """Count the whole blocks across and down a frame."""
-        across, down = ((size[axis] - self.tile[axis]) // self.stride + 1 for axis in (0, 1))
-        return across // self.block, down // self.block
+        across = (size[0] - self.tile[0]) // self.stride + 1
+        down = (size[1] - self.tile[1]) // self.stride + 1
+        return across // self.diagonal, down // self.diagonal
 
     def cut(self, frame: Array) -> Array:
-        """Return a view of the tiles: rows x tiles x m. `in_blocks` sorts out each row's order."""
-        frame, block, (width, height) = np.ascontiguousarray(frame), self.block, self.tile
+        """Return each block's tiles x the blocks in reading order x a tile's values."""
+        frame, (width, height), count = np.ascontiguousarray(frame), self.tile, self.diagonal
         across, down = self.grid((frame.shape[1], len(frame)))
         row, pixel = frame.strides[:2]
-        line, step = width * pixel, self.stride * pixel
-        # The frame is copied as upright strips, in which every tile is one run of values. Each line
-        # goes as one opaque item, which is much faster than by floats.
-        shape, strides = (block, across, len(frame)), (step, block * step, row)
-        strips: Array = np.ndarray(shape, f"V{line}", frame, strides=strides).copy()
-        return np.ndarray(
-            (down * block, block * across, height * line // frame.itemsize),
-            frame.dtype,
-            strips,
-            strides=(self.stride * line, len(frame) * line, frame.itemsize),
+        lower, further = self.stride * row, self.stride * pixel
+        # Each line of a tile is copied as one opaque item, which is much faster than by floats.
+        lines: Array = np.ndarray(
+            (count, down, across, height),
+            f"V{width * pixel}",
+            frame,
+            strides=(lower + further, count * lower, count * further, row),
         )
-
-    def in_blocks(self, cut: Array) -> Array:
-        """Regroup what was cut as blocks down x each block's tiles x blocks across x m."""
-        return cut.reshape(len(cut) // self.block, self.block**2, -1, cut.shape[2])
+        return lines.copy().view(frame.dtype).reshape(count, down * across, -1)

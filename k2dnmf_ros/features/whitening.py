@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from k2dnmf_ros.arrays import Array
+from k2dnmf_ros.rows import unit_rows
 
 
 @dataclass(frozen=True)
@@ -18,7 +17,4 @@ class Whitening:
 
     def __call__(self, tiles: Array) -> Array:
         """Turn each tile, along the last axis, into a column."""
-        columns: Array = tiles @ self.matrix
-        lengths = np.sqrt(np.einsum("...m,...m->...", columns, columns) + self.softness**2)
-        columns /= lengths[..., None]
-        return columns
+        return unit_rows(tiles @ self.matrix, self.softness)

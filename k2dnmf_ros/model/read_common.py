@@ -34,19 +34,19 @@ def read_scale(
     framing: Framing,
     halvings: int,
     normalisation: Normalisation,
-    block: int,
+    diagonal: int,
     row_basis: RowBasis,
 ) -> Scale:
     """Read the tiling, the whitening and the bases of one scale."""
     size: Size = framing.size[0] >> halvings, framing.size[1] >> halvings
     tile, stride = entry["tiling"]["tile"].size(min(size)), entry["tiling"]["stride"]
-    tiling = Tiling(tile, stride.whole(1, LARGEST_SIDE), block)
+    tiling = Tiling(tile, stride.whole(1, LARGEST_SIDE), diagonal)
     across, down = tiling.grid(size)
     values = tile[0] * tile[1] * len(normalisation.mixing)
-    _require_bounded(across * down * block**2 * values)
+    _require_bounded(across * down * diagonal * values)
     matrix = entry["whitening"]["matrix"].array(values, None)
     whitening = Whitening(matrix, entry["whitening"]["softness"].positive())
-    bases = _read_bases(entry["bases"], (across * down, block**2, matrix.shape[1]), row_basis)
+    bases = _read_bases(entry["bases"], (across * down, diagonal, matrix.shape[1]), row_basis)
     return Scale(halvings, normalisation, tiling, whitening, bases)
 
 

@@ -46,7 +46,7 @@ def _paper_parts(entry: Entry, rule: Entry) -> _Parts:
     extractor = read_column_extractor(
         entry, read_framing(entry["framing"], bar_level=0), _row_basis(entry)
     )
-    p, q = extractor.bases.E.shape[1], extractor.bases.R.shape[1]
+    p, q = extractor.bases.E.shape[1], extractor.bases.pools[1]
     centre = rule["mean"].array(p * q).reshape(p, q).T.reshape(1, -1)
     unscaled = Scaler(np.zeros(p * q, np.float32), np.ones(p * q, np.float32))
     scenes = SceneTest("all parts", unscaled, Prototypes(centre), rule["strange_distance"].number())
@@ -56,7 +56,7 @@ def _paper_parts(entry: Entry, rule: Entry) -> _Parts:
 def _tile_parts(entry: Entry, rule: Entry) -> _Parts:
     framing = read_framing(entry["framing"], bar_level=0)
     unmixed = np.eye(1 if framing.grey else 3, dtype=np.float32)
-    normalisation = Normalisation(40, unmixed, 17, floor=0.002, coupling=0)
+    normalisation = Normalisation(40, unmixed, 17, floor=0.002, coupling=0, margin=0)
     scale = read_scale(entry, framing, 0, normalisation, 1, _row_basis(entry))
     p = scale.bases.E.shape[1]
     extractor = TileExtractor(framing, (scale,), square_roots=0, floor=1e-6)

@@ -77,9 +77,10 @@ def _scale(entry: Entry, framing: Framing) -> Scale:
         stored["surround"].whole(0, LARGEST_SIDE),
         stored["floor"].positive(),
         stored["coupling"].number(0),
+        stored["margin"].number(0, 0.25),
     )
-    halvings, block = entry["halvings"].whole(0, 8), entry["tiling"]["block"].whole(1, 8)
-    return read_scale(entry, framing, halvings, normalisation, block, _row_basis(entry))
+    halvings, diagonal = entry["halvings"].whole(0, 8), entry["tiling"]["diagonal"].whole(1, 8)
+    return read_scale(entry, framing, halvings, normalisation, diagonal, _row_basis(entry))
 
 
 def _row_basis(entry: Entry) -> RowBasis:

@@ -57,11 +57,11 @@ def _extractor(extractor: Extractor) -> Tree:
 
 
 def _scale(scale: Scale) -> Tree:
-    constants = "log_offset mixing surround floor coupling"
+    constants = "log_offset mixing surround floor coupling margin"
     return {
         "halvings": scale.halvings,
         "normalisation": _pick(scale.normalisation, constants),
-        "tiling": _pick(scale.tiling, "tile stride block"),
+        "tiling": _pick(scale.tiling, "tile stride diagonal"),
         "whitening": _pick(scale.whitening, "matrix softness"),
         "bases": _bases(scale.bases),
     }

@@ -1,5 +1,7 @@
 """A model's own account of how it was made, in words."""
 
+import math
+
 from k2dnmf_ros.model.model import Model
 from k2dnmf_ros.model.provenance import BoxMetrics, HeldOut
 
@@ -50,7 +52,7 @@ def describe(model: Model) -> list[str]:
             for source in provenance.sources
         ),
         f"Bases: {framing.size[0]}x{framing.size[1]} {'grey' if framing.grey else 'colour'}, "
-        f"L={L}, p={p}, q={every[0].R.shape[1]}; orthogonality error "
+        f"L={L}, p={p}, q={math.prod(every[0].pools)}; orthogonality error "
         f"{column_error:.2f} (columns), {row_error:.2f} (rows)",
         *(
             f"Held out{f', {name}' * (model.targets != ('target',))}: {held_out_text(held_out)}"

@@ -29,7 +29,7 @@ class Preset:
 
 _BAR_LEVEL = 48
 PRESETS = {
-    "default": Preset("tiles", (160, 120), Ranks(320, 240, 88, 60)),
+    "default": Preset("tiles", (160, 120), Ranks(320, 200, 80, 60)),
     "paper": Preset("pixels", (320, 240), Ranks(512, 200, 160, 300)),
 }
 

@@ -8,7 +8,7 @@ import numpy as np
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.camera.shrink import halve
 
-_ZOOMS, _TILT, _COLOUR_SPREAD = (0.55, 1.8), 15.0, 0.25
+_ZOOMS, _TILT, _COLOUR_SPREAD = (0.6, 2.3), 15.0, 0.25
 _OBSTRUCTED = 0.25
 _LOG = np.log(np.arange(256) + 40.0).astype(np.float32)
 

@@ -5,10 +5,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from k2dnmf_ros.factorisation.bases import ONE_ROW, Bases, Landmarks, column_basis, row_moments
+from k2dnmf_ros.factorisation.bases import (
+    ONE_ROW,
+    Bases,
+    Landmarks,
+    column_basis,
+    reduced_set,
+    row_moments,
+)
 from k2dnmf_ros.factorisation.clustering import cluster, cluster_start
 from k2dnmf_ros.factorisation.kernel import Kernel
 from k2dnmf_ros.factorisation.update import factorise, normalise, objective, orthogonality_error
+from k2dnmf_ros.rows import unit_rows
 
 
 def literal_rule(E, G, K, iterations):
@@ -49,7 +57,7 @@ def test_with_every_column_a_landmark_it_equals_the_literal_version(centred, dty
     landmarks = Landmarks.of(np.vstack(columns), Kernel(1.0, 0.1, 2), centred=centred)
     E = column_basis(landmarks, iter(columns), E0.astype(dtype), 20)
     R = factorise(R0.astype(dtype), row_moments(landmarks, E, iter(columns)), None, 20)
-    Y = Bases(landmarks, E, ONE_ROW, R).features(new_frame.T.astype(dtype)[None, None])[0].T
+    Y = Bases(landmarks, E, ONE_ROW, R).features(new_frame.T.astype(dtype)[None])
     for ours, literal in zip((E, R, Y), expected, strict=True):
         assert ours.dtype == dtype
         np.testing.assert_allclose(ours, literal, atol=tolerance * abs(literal).max())
@@ -57,10 +65,23 @@ def test_with_every_column_a_landmark_it_equals_the_literal_version(centred, dty
 
 def test_pooling_blocks_by_the_two_factors_equals_the_dense_product():
     rng = np.random.default_rng(1)
-    blocks, Z, E = rng.random((5, 4, 7, 6)), rng.random((20, 6)), rng.random((20, 8))
+    blocks, Z, E = rng.random((3, 35, 6)), rng.random((20, 6)), rng.random((20, 8))
     bases = Bases(Landmarks(Z, Kernel(0.5, 0.1, 16), None), E, *map(rng.random, [(5, 2), (7, 3)]))
-    k = ((0.5 + 0.1 * blocks @ Z.T) ** 16).max(axis=1).reshape(35, 20).T
-    np.testing.assert_allclose(bases.features(blocks).reshape(6, 8).T, E.T @ k @ bases.R)
+    k = ((0.5 + 0.1 * blocks @ Z.T) ** 16).max(axis=0).T
+    np.testing.assert_allclose(bases.features(blocks), E.T @ k @ bases.R)
+
+
+def test_one_landmark_stands_in_for_each_part():
+    rng = np.random.default_rng(1)
+    A = unit_rows(np.eye(6).repeat(100, axis=0) + rng.normal(0, 0.05, (600, 6))).astype("f4")
+    landmarks = Landmarks.of(A[::25], Kernel(0.5, 0.5, 16), centred=False)
+    E = column_basis(landmarks, [A], np.eye(6, dtype="f4").repeat(4, axis=0) + 0.2, 60)
+    whole, reduced = (
+        Bases(*each, ONE_ROW, np.eye(600, dtype="f4")).features(A[None])
+        for each in ((landmarks, E), reduced_set(landmarks, E))
+    )
+    assert reduced.shape == (6, 600)
+    np.testing.assert_allclose(reduced, whole, atol=0.08)
 
 
 def test_a_cluster_lies_at_its_weighted_mean():
@@ -97,4 +118,4 @@ def test_flat_frames_give_no_nan(centred, level):
     landmarks = Landmarks.of(cluster(A, 6, rng)[0], Kernel(1.0, 0.2, 2), centred=centred)
     E = column_basis(landmarks, [A], cluster_start(landmarks.Z, 3, rng), 30)
     R = factorise(np.ones((12, 2), np.float32), row_moments(landmarks, E, [A]), None, 30)
-    assert np.isfinite(Bases(landmarks, E, ONE_ROW, R).features(A[None, None])).all()
+    assert np.isfinite(Bases(landmarks, E, ONE_ROW, R).features(A[None])).all()

@@ -1,5 +1,7 @@
 """Each step from a frame to its feature map, as a trained model takes it."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -25,20 +27,15 @@ def contrast_at(scale, frame):
     return scale.normalisation(halved(frame, scale.halvings))
 
 
-@pytest.mark.parametrize("block", [1, 2])
+@pytest.mark.parametrize("diagonal", [1, 2])
 @pytest.mark.parametrize("channels", [(), (3,)])
-def test_tiles_are_cut_into_whole_blocks_in_reading_order(block, channels):
-    frame, tiling = (
-        np.random.default_rng(0).random((17, 14, *channels), "f4"),
-        Tiling((5, 4), 3, block),
-    )
-    blocks = tiling.in_blocks(tiling.cut(frame))
-    assert blocks.shape[:3] == (5 // block, block**2, 4 // block)
-    for down, member, across in np.ndindex(blocks.shape[:3]):
-        y, x = 3 * (block * np.array([down, across]) + divmod(member, block))
-        np.testing.assert_array_equal(
-            blocks[down, member, across], frame[y : y + 4, x : x + 5].ravel()
-        )
+def test_tiles_are_cut_along_the_diagonals_of_whole_blocks(diagonal, channels):
+    frame = np.random.default_rng(0).random((17, 14, *channels), "f4")
+    blocks, across = Tiling((5, 4), 3, diagonal).cut(frame), 4 // diagonal
+    assert blocks.shape[:2] == (diagonal, 5 // diagonal * across)
+    for member, block in np.ndindex(blocks.shape[:2]):
+        y, x = 3 * (diagonal * np.array(divmod(block, across)) + member)
+        np.testing.assert_array_equal(blocks[member, block], frame[y : y + 4, x : x + 5].ravel())
 
 
 def test_bars_are_filled_and_nothing_else_is_touched(model, frame):
@@ -65,6 +62,18 @@ def test_an_edge_in_shadow_counts_as_much_as_one_in_light(model):
     )
     contrast = np.abs(contrast_at(model.extractor.scales[0], np.dstack([stripes] * 3).astype("u1")))
     assert contrast[44:].mean() == pytest.approx(contrast[:16].mean(), rel=0.1)
+
+
+def test_dark_corners_do_not_weaken_the_rest_of_the_scene(model, frame):
+    ported, fine = frame.copy(), model.extractor.scales[0]
+    ported[:40, :4] = ported[-40:, :4] = ported[:40, -4:] = ported[-40:, -4:] = 0
+
+    def kept(scale):
+        clear, dimmed = (np.abs(contrast_at(scale, each)[:, 20:60]) for each in (frame, ported))
+        return dimmed.mean() / clear.mean()
+
+    no_margin = replace(fine, normalisation=replace(fine.normalisation, margin=0))
+    assert kept(fine) > 0.8 > kept(no_margin)
 
 
 def test_a_grey_scenes_colour_noise_stays_small(model, frame):

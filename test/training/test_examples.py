@@ -68,7 +68,7 @@ def test_decoys_are_background_both_drawn_and_scrambled(made_up):
     assert 0.2 < is_striped.mean() < 0.6
     count = len(decoys)
     assert not augmentation.labels(dataset)[-count:].any()
-    assert augmentation.weights(dataset)[-count:].sum() == pytest.approx(0.2)
+    assert augmentation.weights(dataset)[-count:].sum() == pytest.approx(0.25)
 
 
 def test_what_is_made_from_a_frame_is_held_out_with_it(made_up):

@@ -24,7 +24,7 @@ def test_the_same_seed_gives_the_same_file(tmp_path):
         fit(replace(SMALL, seed=seed), count=6).save(tmp_path / name)
     a, c = (np.load(tmp_path / name) for name in "ac")
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
-    assert not np.array_equal(a["extractor.scales.0.bases.E"], c["extractor.scales.0.bases.E"])
+    assert not np.array_equal(*(each["extractor.scales.0.bases.landmarks.Z"] for each in (a, c)))
 
 
 def test_the_bases_are_nonnegative_and_the_pools_local(model):

@@ -1,12 +1,13 @@
 """The cells of a feature map, each described with its surroundings."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.classifiers.location.locator import Point
+from k2dnmf_ros.classifiers.windows import dilated
 
 BIAS = 5.0
 """A constant feature, large enough that a ridge penalty leaves its weight almost free."""
@@ -29,17 +30,6 @@ def closeness(centres: Array, near: Point | None) -> Array:
         return np.zeros(len(centres), np.float32)
     bump: Array = np.exp(np.square((centres - near) / _LOYALTY_REACH).sum(axis=1) / -2)
     return bump
-
-
-def dilated(maps: Array) -> Array:
-    """Return each part's maximum over each cell and the eight around it."""
-    for axis in (1, 2):
-        source = maps.swapaxes(0, axis)
-        grown = source.copy(order="K")
-        np.maximum(grown[1:], source[:-1], out=grown[1:])
-        np.maximum(grown[:-1], source[1:], out=grown[:-1])
-        maps = grown.swapaxes(0, axis)
-    return maps
 
 
 @dataclass(frozen=True)
@@ -72,8 +62,12 @@ class CellFeatures:
         neighbours, weights = _neighbours(*maps.shape[1:3], main.shape[2])
         further = main.take(neighbours, axis=1).reshape(*own.shape[:2], -1)
         further *= weights
-        bias = np.full((*own.shape[:2], 1), BIAS, np.float32)
-        return np.concatenate([own, around, further, bias], axis=2)
+        return np.concatenate([own, around, further, _bias(*own.shape[:2])], axis=2)
+
+
+@lru_cache(maxsize=2)
+def _bias(frames: int, cells: int) -> Array:
+    return np.full((frames, cells, 1), BIAS, np.float32)
 
 
 @cache

@@ -27,7 +27,8 @@ class StrongestTile:
         bases, tiling = self.scale.bases, self.scale.tiling
         size = features.contrast.shape[1], len(features.contrast)
         weights = bases.E @ (self.evidence * np.exp(-features.map.max(axis=(0, 1))))
-        heat = bases.landmarks.block_k(self.scale.columns(features.contrast)) @ weights
+        k = bases.landmarks.block_k(self.scale.columns(features.contrast))
+        heat = (k @ weights).reshape(tiling.grid(size)[::-1])
         peak = cv2.minMaxLoc(cv2.GaussianBlur(heat, (0, 0), _BLUR, borderType=cv2.BORDER_CONSTANT))
         x, y = ((peak[3][i] * tiling.stride + tiling.tile[i] / 2) / size[i] for i in (0, 1))
         return Location((x, y))

@@ -9,7 +9,7 @@ import numpy as np
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.camera.picture import Size
 from k2dnmf_ros.camera.shrink import halved
-from k2dnmf_ros.factorisation.bases import Bases, Landmarks, column_basis
+from k2dnmf_ros.factorisation.bases import Bases, Landmarks, column_basis, reduced_set
 from k2dnmf_ros.factorisation.clustering import cluster, cluster_start
 from k2dnmf_ros.factorisation.kernel import Kernel
 from k2dnmf_ros.features.framing import Framing
@@ -24,6 +24,7 @@ from k2dnmf_ros.training.recipe import Ranks
 _KERNEL = Kernel(0.5, 0.5, 16)
 _OPPONENTS = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -1, 1], [1, -1, 0]], np.float32)
 """From blue, green and red to luminance, red less green, and blue less green."""
+_MARGIN = 0.075
 _POOL_FRAMES = 8
 _ROW_STEPS = 1 / 6
 """For each step of the column basis. The pools start close to where they end."""
@@ -42,7 +43,7 @@ class _ScalePlan:
 
 _SCALES = (
     # Against the local mean: edges, thin posts and small buoys, in any light.
-    _ScalePlan(1, 11, Tiling((6, 6), 2, 2), 32, 0.6, 3 / 5),
+    _ScalePlan(1, 11, Tiling((5, 5), 2, 2), 32, 0.6, 3 / 5),
     # Against the whole frame's mean: the colour of a prop too large for a tile to see its edge.
     _ScalePlan(2, 0, Tiling((3, 3), 1, 2), 16, 0.8, 2 / 5),
 )
@@ -68,7 +69,7 @@ def _fit_scale(
     frames: Sequence[Array], plan: _ScalePlan, grid: Size, ranks: Ranks, rng: np.random.Generator
 ) -> Scale:
     mixing = _OPPONENTS if frames[0].ndim == 3 else np.ones((1, 1), np.float32)
-    normalisation = Normalisation(40.0, mixing, plan.surround, 0.002, coupling=0.15)
+    normalisation = Normalisation(40.0, mixing, plan.surround, 0.002, coupling=0.15, margin=_MARGIN)
 
     def cut(frame: Array) -> Array:
         return plan.tiling.cut(normalisation(halved(frame, plan.halvings)))
@@ -78,9 +79,12 @@ def _fit_scale(
     landmarks = Landmarks.of(Z, _KERNEL, centred=False)
     p = min(math.ceil(ranks.column_rank * plan.share), len(Z))
     E = column_basis(landmarks, [A], cluster_start(Z, p, rng), ranks.iterations)
+    landmarks, E = reduced_set(landmarks, E)
 
-    blocks = (plan.tiling.in_blocks(whitening(cut(frame))) for frame in frames[:_POOL_FRAMES])
-    H = np.stack([landmarks.block_k(each) @ E for each in blocks], axis=2)
+    blocks = (whitening(cut(frame)) for frame in frames[:_POOL_FRAMES])
+    height, width = halved(frames[0], plan.halvings).shape[:2]
+    H = np.hstack([landmarks.block_k(each) for each in blocks])
+    H = H.reshape(*plan.tiling.grid((width, height))[::-1], -1)
     steps = math.ceil(ranks.iterations * _ROW_STEPS)
     down, across = learn_pools(H, grid[1], steps), learn_pools(H.swapaxes(0, 1), grid[0], steps)
     bases = Bases(landmarks, E, down, across)

@@ -11,8 +11,8 @@ from k2dnmf_ros.camera.shrink import shrink
 from k2dnmf_ros.features.whitening import Whitening
 
 _COMPRESSED_FRAMES = 30
-_TILES = 20_000
-_KEPT_TILES = 8000
+_TILES = 40_000
+_KEPT_TILES = 16_000
 _DAMPING = 0.5
 """Added to every variance, as a share of their mean, so that noise is not whitened too."""
 _ARTEFACT_WEIGHT = 25.0

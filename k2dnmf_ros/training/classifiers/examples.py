@@ -14,7 +14,7 @@ from k2dnmf_ros.training.variants import scrambled, variants
 
 _VARIANTS_EACH, _FEWEST_VARIANTS, _MOST_VARIANTS = 3, 300, 1500
 _MOST_DECOYS = 600
-_DECOY_WEIGHT = 0.2
+_DECOY_WEIGHT = 0.25
 _OWN_SHARES = 2
 _BATCH = 16
 

@@ -11,7 +11,7 @@ from k2dnmf_ros.factorisation.clustering import cluster
 
 MOST_PROTOTYPES = 96
 """For each head. It bounds the model's size and its time per frame, whatever the footage."""
-_ROUNDS = 3
+_ROUNDS = 5
 _RIDGE = 0.1
 _JITTER = 1e-3
 

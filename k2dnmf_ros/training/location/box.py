@@ -6,14 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from k2dnmf_ros.arrays import Array
-from k2dnmf_ros.classifiers.location.box import (
-    BoxLocator,
-    close_look,
-    components_of,
-    offset_unit,
-    step_unit,
-)
+from k2dnmf_ros.classifiers.location.box import BoxLocator, offset_unit
 from k2dnmf_ros.classifiers.location.cells import BIAS, cell_centres
+from k2dnmf_ros.classifiers.location.close_look import close_look, components_of, step_unit
 from k2dnmf_ros.features.extractor import Extractor
 from k2dnmf_ros.model.provenance import BoxMetrics
 from k2dnmf_ros.training.dataset import Dataset
@@ -26,9 +21,11 @@ _BACKGROUND_FRAMES = 80
 _SPREAD, _SMALLEST_SPREAD = 1 / 3, (0.045, 0.06)
 _HOT, _HOT_WEIGHT = 0.3, 0.35
 _HEAT_RIDGE, _VOTE_RIDGE, _REFINING_RIDGE = 0.05, 0.2, 0.2
-_LOOKS = 1500
+_LOOKS = 3000
 _JITTER = np.array([0.175, 0.175, 0.3, 0.3])
-_REFINEMENTS = (0.95, 0.55)
+_SLIP = 0.012
+"""Jitter of the centre as a share of the frame: the cells may miss a small box altogether."""
+_REFINEMENTS = (1.05, 0.6)
 """How far off, in units of the jitter, each refinement expects the box to be."""
 _MOST_TESTED = 60
 
@@ -78,13 +75,12 @@ def fit_box_locator(
     cell_features = fit_cell_features(sample)
     cells = cell_features(sample)
     heat, votes, mean_size = _voting(views, cells, folds, rng)
-    refinements = [_refinement(views, cells, reach * _JITTER, rng) for reach in _REFINEMENTS]
+    refinements = [_refinement(views, cells, reach, rng) for reach in _REFINEMENTS]
 
     def without(fold: int) -> BoxLocator:
         weights = np.hstack([heat.solve(fold), votes.solve(fold)])
         weights[-1, 3:] += mean_size / BIAS
-        first, *later = (each.solve(fold) for each in refinements)
-        return BoxLocator(cell_features, weights, (first, first, *later))
+        return BoxLocator(cell_features, weights, tuple(each.solve(fold) for each in refinements))
 
     tested = []
     for fold in np.unique(dataset.folds[list(boxed)]):
@@ -129,16 +125,18 @@ def _voting(
 
 
 def _refinement(
-    views: Sequence[BoxedView], cells: Array, jitter: Array, rng: np.random.Generator
+    views: Sequence[BoxedView], cells: Array, reach: float, rng: np.random.Generator
 ) -> _Ridge:
     """Regress, from a close look at a box that was put wrong, how to put it right."""
     looks, corrections, folds = [], [], []
     for view, its_cells in zip(views, cells, strict=False):
         components = components_of(its_cells, view.features.map.shape)
-        errors = rng.normal(0, jitter, (_LOOKS // len(views) + 1, 4))
+        errors = rng.normal(0, reach * _JITTER, (_LOOKS // len(views) + 1, 4))
         wrong = view.boxes[rng.integers(len(view.boxes), size=len(errors))]
         wrong[:, 2:] -= errors[:, 2:]
-        wrong[:, :2] -= errors[:, :2] * step_unit(np.exp(wrong[:, 2:]))
+        units = step_unit(np.exp(wrong[:, 2:]))
+        errors[:, :2] += rng.normal(0, reach * _SLIP, units.shape) / units
+        wrong[:, :2] -= errors[:, :2] * units
         looks += [close_look(view.features.contrast, components, box) for box in wrong.tolist()]
         corrections += list(errors)
         folds += [view.fold] * len(errors)

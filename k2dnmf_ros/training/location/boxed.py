@@ -12,7 +12,7 @@ from k2dnmf_ros.features.framing import Framing
 from k2dnmf_ros.training.dataset import Dataset
 from k2dnmf_ros.training.variants import random_warp, recoloured, warped
 
-_VIEWS = 200
+_VIEWS = 400
 _ZOOMS, _TILT = (0.7, 1.45), 10.0
 _LEAST_VISIBLE = 0.4
 _SMALLEST = 0.005
@@ -44,10 +44,10 @@ def boxed_views(
 ) -> list[BoxedView]:
     """Go round the boxed frames, first as they are and then warped, until there are enough."""
     indices, views = rng.permutation(list(boxed)), []
-    for turn in range(max(_VIEWS, min(2 * len(indices), 2 * _VIEWS))):
+    for turn in range(_VIEWS):
         index = indices[turn % len(indices)]
         frame, corners = dataset.frames[index], boxed[index]
-        if turn >= min(len(indices), _VIEWS):
+        if turn >= min(len(indices), _VIEWS // 2):
             warp = random_warp(frame, rng, _ZOOMS, _TILT)
             # A reflected border would show a second target, with no box.
             frame = warped(frame, warp, cv2.BORDER_REPLICATE)

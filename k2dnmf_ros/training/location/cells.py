@@ -4,7 +4,8 @@ import numpy as np
 
 from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.classifiers.distances import Scaler
-from k2dnmf_ros.classifiers.location.cells import CellFeatures, Projection, dilated
+from k2dnmf_ros.classifiers.location.cells import CellFeatures, Projection
+from k2dnmf_ros.classifiers.windows import dilated
 
 _OWN, _AROUND = 32, 32
 _MAPS = 48

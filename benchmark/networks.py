@@ -30,9 +30,11 @@ def feature_maps(name: str, images: Sequence[Array]) -> Array:
 
     torch.set_num_threads(1)
     network, maps = _pretrained(name), []
+    # Without AVX-512, half precision is emulated, and far slower than single.
+    in_half = name != MOBILENET and torch.backends.cpu.get_cpu_capability() == "AVX512"
     for first in range(0, len(images), _BATCH):
         batch = torch.from_numpy(np.concatenate(list(map(_input, images[first : first + _BATCH]))))
-        with torch.inference_mode(), torch.autocast("cpu", enabled=name != MOBILENET):
+        with torch.inference_mode(), torch.autocast("cpu", enabled=in_half):
             if name == DINO:
                 tokens = network(pixel_values=batch).last_hidden_state[:, 1:].float()
                 maps.append(tokens.reshape(len(batch), 8, 2, 8, 2, -1).mean(dim=(2, 4)))

@@ -147,8 +147,8 @@ def _locator(entry: Entry, extractor: Extractor) -> Locator | None:
     cells = CellFeatures(_projection(entry["own"]), _projection(entry["around"]))
     if kind == "point":
         return PointLocator(cells, entry["weights"].array(None))
-    refinements = tuple(each.array(None, 4) for each in entry["refinements"])
-    return BoxLocator(cells, entry["votes"].array(None, 5), refinements)
+    rough, fine = (each.array(None, 4) for each in entry["refinements"])
+    return BoxLocator(cells, entry["votes"].array(None, 5), rough, fine)
 
 
 def _projection(entry: Entry) -> Projection:

@@ -108,7 +108,8 @@ def _locator(locator: Locator | None) -> Tree | None:
     if isinstance(locator, PointLocator):
         return {"kind": "point", "weights": locator.weights, **_cells(locator.cells)}
     if isinstance(locator, BoxLocator):
-        return {"kind": "box", **_pick(locator, "votes refinements"), **_cells(locator.cells)}
+        regressions = {"votes": locator.votes, "refinements": (locator.rough, locator.fine)}
+        return {"kind": "box", **regressions, **_cells(locator.cells)}
     if isinstance(locator, StrongestTile):
         return {"kind": "strongest tile", "evidence": locator.evidence}
     assert locator is None

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from k2dnmf_ros import Model
+from k2dnmf_ros.classifiers.location.cells import BIAS
 from k2dnmf_ros.settings import TrainingSettings
 from k2dnmf_ros.training.dataset import Dataset, Example
 from k2dnmf_ros.training.fit import fit_model
@@ -81,8 +82,29 @@ def test_a_few_boxes_teach_a_hollow_targets_box_in_the_whole_picture(model):
 
 
 def test_the_cells_vote_for_a_box_and_the_close_look_improves_it(model):
-    unrefined = replace(model, locators=(replace(model.locators[0], refinements=()), None))
+    still = np.zeros_like(model.locators[0].fine)
+    unrefined = replace(model, locators=(replace(model.locators[0], rough=still, fine=still), None))
     assert 0.6 < overlaps(unrefined).mean() < overlaps(model).mean() - 0.03
+
+
+@pytest.mark.parametrize(
+    ("rough", "fine", "growth"),
+    [(0.2, 0.1, 0.1), (0.2, 0.15, 0.6), (0.3, 0.1, 0.7), (-0.3, -0.15, -0.9)],
+)
+def test_a_box_gets_rough_looks_until_it_is_near_and_fine_ones_until_it_settles(
+    model, rough, fine, growth
+):
+    frame = water(np.random.default_rng(1))
+    cv2.rectangle(frame, (150, 60), (200, 110), (30, 30, 30), 4)
+
+    def width(*steps):
+        regressions = np.zeros((2, *model.locators[0].fine.shape), np.float32)
+        regressions[:, -1, 2] = np.divide(steps, BIAS)
+        locator = replace(model.locators[0], rough=regressions[0], fine=regressions[1])
+        left, _, right, _ = replace(model, locators=(locator, None)).detect(frame)[0].box
+        return right - left
+
+    assert math.log(width(rough, fine) / width(0, 0)) == pytest.approx(growth, abs=1e-4)
 
 
 @pytest.mark.parametrize(("x", "y", "degrees"), [(100, 60, 30), (250, 120, -60), (170, 95, 85)])

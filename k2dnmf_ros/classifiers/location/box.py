@@ -1,4 +1,4 @@
-"""A box round the target: the cells vote for one, and a close look at it moves its edges.
+"""A box round the target: the cells vote for one, and close looks at it move its edges.
 
 A box is held as x, y, log width and log height, in which its errors are alike at any size.
 """
@@ -6,7 +6,7 @@ A box is held as x, y, log width and log height, in which its errors are alike a
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -21,6 +21,12 @@ _SHARPNESS = 22.0
 _VOTING_REACH = 0.2, 0.27
 _LOYALTY = 0.25
 """The share of the highest heat by which the cells near the last location are favoured."""
+_STAGES = (0.16, 0.16, math.inf, math.inf)
+"""For each close look, the rough correction below which the fine one is taken in its place."""
+_SETTLED = 0.075
+"""A fine correction below this ends the looks."""
+_SIZE_SLACK = 1.7
+"""How much less a change of log size counts than a step of the centre."""
 _LOG_SIZES = math.log(0.01), math.log(1.5)
 
 
@@ -37,21 +43,40 @@ class BoxLocator:
     cells: CellFeatures
     votes: Array
     """F x 5: a cell's heat, its offset from the box's centre, and the box's log size."""
-    refinements: tuple[Array, ...]
-    """Each from a close look to a correction of the box's four numbers."""
+    rough: Array
+    """From a close look to a correction of the box's four numbers, for a box that is far off."""
+    fine: Array
+    """The same, for one that is nearly right."""
 
     def locate(self, features: Features, near: Point | None) -> Location:
         """Return the box, cut to the frame."""
         cells = self.cells(features.map[None])[0]
         box = _elect(cells @ self.votes, features.map.shape, near)
-        components = components_of(cells, features.map.shape)
-        for refinement in self.refinements:
-            correction = close_look(features.contrast, components, box) @ refinement
-            box = _moved(box, correction.tolist(), step_unit)
+        box = self._refine(box, features.contrast, components_of(cells, features.map.shape))
         x, y, half_width, half_height = *box[:2], math.exp(box[2]) / 2, math.exp(box[3]) / 2
         left, right = max(x - half_width, 0), min(x + half_width, 1)
         top, bottom = max(y - half_height, 0), min(y + half_height, 1)
         return Location(((left + right) / 2, (top + bottom) / 2), (right - left, bottom - top))
+
+    def _refine(self, box: Sequence[float], contrast: Array, components: Array) -> Sequence[float]:
+        """Look and correct until the box settles. A small target takes the most looks."""
+        for near_enough in _STAGES:
+            both = (close_look(contrast, components, box) @ self._both).tolist()
+            is_near = _length(both[:4]) < near_enough
+            correction = both[4:] if is_near else both[:4]
+            box = _moved(box, correction, step_unit)
+            if is_near and _length(correction) < _SETTLED:
+                break
+        return box
+
+    @cached_property
+    def _both(self) -> Array:
+        return np.hstack([self.rough, self.fine])
+
+
+def _length(correction: Sequence[float]) -> float:
+    dx, dy, wider, higher = map(abs, correction)
+    return max(dx, dy, wider / _SIZE_SLACK, higher / _SIZE_SLACK)
 
 
 def _elect(votes: Array, shape: tuple[int, ...], near: Point | None) -> Sequence[float]:

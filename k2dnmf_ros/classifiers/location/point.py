@@ -9,9 +9,10 @@ from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.classifiers.location.cells import CellFeatures, cell_centres, closeness
 from k2dnmf_ros.classifiers.location.locator import Location, Point
 from k2dnmf_ros.features.extractor import Features
+from k2dnmf_ros.rows import squared_lengths
 
-_CELL_BLUR, _PIXEL_BLUR = 0.5, 1.0
-_SHARPNESS = 2.5
+_BLUR = 0.8
+_SHARPNESS = 3.0
 """Log weight for each standard deviation of a frame's evidence."""
 _LOYALTY = 2.0
 _REACH = 0.15
@@ -28,15 +29,14 @@ class PointLocator:
         """Return the centre of mass around the strongest pixel."""
         shape, (height, width) = features.map.shape[:2], features.contrast.shape[:2]
         evidence = (self.cells(features.map[None])[0] @ self.weights).reshape(shape)
-        evidence = cv2.GaussianBlur(evidence, (0, 0), _CELL_BLUR, borderType=cv2.BORDER_REPLICATE)
-        evidence /= evidence.std() + 1e-6
+        evidence /= cv2.meanStdDev(evidence)[1].item() + 1e-6
         evidence += _LOYALTY * closeness(cell_centres(*shape), near).reshape(shape)
         evidence = cv2.resize(
             evidence - evidence.max(), (width, height), None, 0, 0, cv2.INTER_CUBIC
         )
 
-        contrast = np.atleast_3d(features.contrast)
-        energy = cv2.GaussianBlur(np.einsum("yxc,yxc->yx", contrast, contrast), (0, 0), _PIXEL_BLUR)
+        energy = squared_lengths(features.contrast.reshape(height * width, -1))
+        energy = cv2.GaussianBlur(energy.reshape(height, width), (5, 5), _BLUR)
         mass = np.exp(_SHARPNESS * evidence) * np.square(energy + 0.1)
         x, y = cv2.minMaxLoc(mass)[3]
         across, down = round(_REACH * width), round(_REACH * height)

@@ -9,7 +9,6 @@ from k2dnmf_ros.arrays import Array
 from k2dnmf_ros.classifiers.distances import Scaler
 from k2dnmf_ros.classifiers.head import Finder, soft_maximum
 
-_SHARPNESS = 2.0
 _STEPS = 18
 _BLOCK = 500_000
 """Entries handled at once, which stay in the cache from the scores to the gradient."""
@@ -24,7 +23,12 @@ class Penalty:
 
 
 def fit_finder(
-    windows: Array, scaler: Scaler, labels: Array, weights: Array, penalty: Penalty
+    windows: Array,
+    scaler: Scaler,
+    labels: Array,
+    weights: Array,
+    penalty: Penalty,
+    sharpness: float,
 ) -> Finder:
     """Minimise the weighted logistic loss of K finders at once, by L-BFGS from zero.
 
@@ -37,7 +41,7 @@ def fit_finder(
     def unpack(parameters: Array) -> Finder:
         standard = parameters.reshape(K, D + 1).astype(np.float32)
         raw = standard[:, :D] / scaler.spread
-        return Finder(raw, standard[:, D] - raw @ scaler.mean, _SHARPNESS)
+        return Finder(raw, standard[:, D] - raw @ scaler.mean, sharpness)
 
     def loss(parameters: Array) -> tuple[float, Array]:
         finder, logits = unpack(parameters), np.empty((N, K), np.float32)
@@ -45,7 +49,7 @@ def fit_finder(
         for block in (slice(first, first + step) for first in range(0, N, step)):
             X = windows[block].reshape(-1, D)
             evidence = (finder.weights @ X.T).reshape(K, -1, W)
-            pooled, shares = soft_maximum(evidence, _SHARPNESS)
+            pooled, shares = soft_maximum(evidence, sharpness)
             logits[block] = pooled.T + finder.biases
             slopes[block] = weights[block] * (special.expit(logits[block]) - labels[block])
             shares *= slopes[block].T[..., None]

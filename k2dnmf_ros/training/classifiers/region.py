@@ -18,7 +18,7 @@ from k2dnmf_ros.training.folds import FOLDS
 
 WINDOWS = (Window(2), Window(4, 2), Window(0))
 """Small regions carry a model to another camera, and large ones gather a faint, spread target."""
-_CONTEXT = 0.5
+_CONTEXT, _SHARPNESS = 0.5, 2.0
 _PENALTY = Penalty(positive=0.01, negative=0.11)
 """A target should be known by what is there, and not by what scenery is missing."""
 _USUAL_DISTANCE, _MARKDOWN = 0.9, 1.4
@@ -83,7 +83,8 @@ def _fit_heads(
     scaler = Scaler.of(every[rng.integers(len(every), size=_SCALER_WINDOWS)])
     region_scaler = RegionScaler(scaler, unit_length=True)
     shares = np.hstack(list(weights / weights.sum(axis=1, keepdims=True)))
-    finders = fit_finder(windows, scaler, np.tile(labels, len(weights)), shares, _PENALTY)
+    each_labels = np.tile(labels, len(weights))
+    finders = fit_finder(windows, scaler, each_labels, shares, _PENALTY, _SHARPNESS)
     all_logits, all_regions = finders.find(windows)
 
     logits, verified = np.zeros((2, len(folds), T))

@@ -26,7 +26,7 @@ _JITTER = np.array([0.175, 0.175, 0.3, 0.3])
 _SLIP = 0.012
 """Jitter of the centre as a share of the frame: the cells may miss a small box altogether."""
 _REFINEMENTS = (1.05, 0.6)
-"""How far off, in units of the jitter, each refinement expects the box to be."""
+"""How far off, in units of the jitter, the rough and the fine refinement expect the box to be."""
 _MOST_TESTED = 60
 
 
@@ -75,12 +75,12 @@ def fit_box_locator(
     cell_features = fit_cell_features(sample)
     cells = cell_features(sample)
     heat, votes, mean_size = _voting(views, cells, folds, rng)
-    refinements = [_refinement(views, cells, reach, rng) for reach in _REFINEMENTS]
+    rough, fine = (_refinement(views, cells, reach, rng) for reach in _REFINEMENTS)
 
     def without(fold: int) -> BoxLocator:
         weights = np.hstack([heat.solve(fold), votes.solve(fold)])
         weights[-1, 3:] += mean_size / BIAS
-        return BoxLocator(cell_features, weights, tuple(each.solve(fold) for each in refinements))
+        return BoxLocator(cell_features, weights, rough.solve(fold), fine.solve(fold))
 
     tested = []
     for fold in np.unique(dataset.folds[list(boxed)]):

@@ -13,6 +13,8 @@ from k2dnmf_ros.training.variants import variants
 
 _FRAMES = 180
 _PENALTY = Penalty(0.02, 0.02)
+_SHARPNESS = 0.7
+"""Softer than the classifier's, so that all of a target counts and not just its best corner."""
 
 
 def fit_point_locator(
@@ -20,11 +22,11 @@ def fit_point_locator(
 ) -> PointLocator:
     """Find, as the classifier finds windows, the single cells that tell the classes apart."""
     drawn = dataset.draw(_FRAMES, rng, dataset.weights[:, target])
-    varied = drawn[::2]
-    changed = [extractor.transform(each).map for each in variants(dataset.frames, varied, rng)]
+    changed = [extractor.transform(each).map for each in variants(dataset.frames, drawn, rng)]
     sample = np.concatenate([maps[drawn], changed])
     cells = fit_cell_features(sample)
-    X, labels = cells(sample), dataset.labels[np.append(drawn, varied), target, None]
+    X, labels = cells(sample), dataset.labels[np.tile(drawn, 2), target, None]
     unscaled = Scaler(np.zeros_like(X[0, 0]), np.ones_like(X[0, 0]))
-    finder = fit_finder(X, unscaled, labels, np.full(labels.shape, 1 / len(X)), _PENALTY)
+    weights = np.full(labels.shape, 1 / len(X))
+    finder = fit_finder(X, unscaled, labels, weights, _PENALTY, _SHARPNESS)
     return PointLocator(cells, finder.weights[0])

@@ -10,7 +10,7 @@ from k2dnmf_ros.arrays import Array
 
 @dataclass(frozen=True)
 class Kernel:
-    """k(z, x) = (offset + scale * z.x) ** degree, where the degree is a power of two."""
+    """k(z, x) = (offset + scale * z.x) ** degree."""
 
     offset: float
     scale: float

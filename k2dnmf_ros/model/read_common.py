@@ -102,7 +102,6 @@ def _read_bases(entry: Entry, shape: tuple[int, int, int], row_basis: RowBasis) 
     require(len(down) * len(across) == blocks, "the row basis does not fit the frame")
     landmarks, kernel = entry["landmarks"], entry["landmarks"]["kernel"]
     Z, degree = landmarks["Z"].array(None, m), kernel["degree"].whole(1, 64)
-    require(degree.bit_count() == 1, f"a kernel of degree {degree}")
     E, q = entry["E"].array(len(Z), None), down.shape[1] * across.shape[1]
     _require_bounded(blocks * members * max(m, len(Z)))
     _require_bounded(max(q, down.shape[1] * len(across)) * max(E.shape))

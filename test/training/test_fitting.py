@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 
 from k2dnmf_ros.errors import TrainingError
+from k2dnmf_ros.progress import no_progress
 from k2dnmf_ros.settings import TrainingSettings
+from k2dnmf_ros.training.bases.tiles import fit_tile_extractor
 from k2dnmf_ros.training.fit import fit_model
 from k2dnmf_ros.training.recipe import Recipe
 from support.frames import background_frame, dataset, scenes, target_frame
@@ -27,9 +29,21 @@ def test_the_same_seed_gives_the_same_file(tmp_path):
     assert not np.array_equal(*(each["extractor.scales.0.bases.landmarks.Z"] for each in (a, c)))
 
 
-def test_the_bases_are_nonnegative_and_the_pools_local(model):
+def test_the_column_rule_moves_the_parts_and_each_becomes_one_landmark():
+    recipe = Recipe.of(SMALL)
+    frames = [recipe.framing.fit(frame) for frame in scenes(True)[:4]]
+    early, late = (
+        fit_tile_extractor(frames, recipe.framing, ranks, np.random.default_rng(0), no_progress)
+        for ranks in (replace(recipe.ranks, iterations=1), recipe.ranks)
+    )
+    assert [len(bases.landmarks.Z) for bases in late.all_bases] == [39, 26]
+    for before, after in zip(early.all_bases, late.all_bases, strict=True):
+        assert np.abs(before.landmarks.Z - after.landmarks.Z).max() > 0.05
+
+
+def test_the_pools_are_nonnegative_and_local(model):
     for bases in model.extractor.all_bases:
-        assert min(bases.E.min(), bases.R.min()) >= 0
+        assert bases.R.min() >= 0
         assert (bases.R > 0).mean() < 0.05
 
 

@@ -9,6 +9,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from multiprocessing import get_context
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 from sensor_msgs.msg import Image
@@ -24,6 +25,8 @@ from k2dnmf_ros.nodes.rehearsal import Rehearsal, child_process, detector_comman
 _PROFILE = Path(__file__).parents[2] / "config/fastdds_camera.xml"
 _OUTPUT = "/k2dnmf_detector"
 _WARM_UP = 4 * 24
+_ROUNDS = 4
+"""A shared machine's load drifts by more than the detector adds, so the two take turns."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,15 @@ class _Run:
     first_result: float
     latencies: list[float]
 
+    @classmethod
+    def of_all(cls, runs: list["_Run"]) -> "_Run":
+        return cls(
+            fmean(run.load for run in runs),
+            max(run.peak for run in runs),
+            max(run.first_result for run in runs),
+            [each for run in runs for each in run.latencies],
+        )
+
     def latency(self) -> str:
         return " / ".join(f"{1e3 * each:.1f}" for each in np.percentile(self.latencies, [50, 99]))
 
@@ -53,11 +65,13 @@ def run(scratch: Path) -> None:
     detector = detector_command("-p", f"model:={scratch / 'model.npz'}", "-p", "freeze_timeout:=0")
     columns = []
     for size in (VGA, FULL_HD):
-        bare, ours, plain, watched, unaided = map(
+        in_turn = [_Case(subscriber, size, 8), _Case(detector, size, 8)] * _ROUNDS
+        runs = list(map(_with_a_new_camera, in_turn))
+        bare, ours = _Run.of_all(runs[::2]), _Run.of_all(runs[1::2])
+        added = [b.load - a.load for a, b in zip(runs[::2], runs[1::2], strict=True)]
+        plain, watched, unaided = map(
             _with_a_new_camera,
             (
-                _Case(subscriber, size),
-                _Case(detector, size, 30),
                 _Case([*subscriber, str(onnx_file(RESNET))], size),
                 _Case(detector, size, watched=True),
                 _Case(detector, size, 30, camera_profile=False),
@@ -68,6 +82,7 @@ def run(scratch: Path) -> None:
                 "": f"{size[0]}×{size[1]}",
                 "bare subscriber, % of a core": f"{bare.load:.1f}",
                 "detector": f"{ours.load:.1f} (+{ours.load - bare.load:.1f})",
+                "added in a single round": f"{min(added):.1f} to {max(added):.1f}",
                 "detector, debug image watched": f"{watched.load:.1f}",
                 "plain ResNet-18 node": f"{plain.load:.1f}",
                 "detector's share of that": f"{ours.load / plain.load:.2f}",

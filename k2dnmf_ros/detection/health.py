@@ -79,7 +79,7 @@ class Health:
         self._durations.append(duration)
         if self._water_model is not self._detector.model:
             self._water, self._water_model = NewWater(), self._detector.model
-        if not sample.blindness:
+        if not sample.blindness and self._water.is_due(now):
             self._water.see(sample.prediction.is_novel, now)
 
     def report(self, now: float, link: Link, bearing_problem: str = "") -> Report:

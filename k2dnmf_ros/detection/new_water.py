@@ -7,6 +7,7 @@ NEW_WATER = (
     "seconds of the target and some empty water from here to the training footage, and train again"
 )
 _WINDOW, _SHORTEST_LOOK, _FEWEST_SAMPLES = 10.0, 7.0, 4
+_PAUSE = 0.9
 _RISE, _FALL = 0.8, 0.5
 
 
@@ -16,6 +17,10 @@ class NewWater:
     def __init__(self) -> None:
         self._samples: deque[tuple[float, bool]] = deque()
         self.is_new = False
+
+    def is_due(self, now: float) -> bool:
+        """Whether a sample is worth testing. Those of the same second are near copies."""
+        return not self._samples or now - self._samples[-1][0] >= _PAUSE
 
     def see(self, is_novel: bool, now: float) -> bool:
         """Take a sample, and return `is_new`."""

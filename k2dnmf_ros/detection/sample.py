@@ -39,7 +39,8 @@ class Sighting:
     @property
     def axis(self) -> float | None:
         """A long target's direction, in radians from the picture's x axis towards its y axis."""
-        return self._place().axis
+        detection = self._place().detection
+        return detection.axis if detection else None
 
 
 @dataclass(frozen=True)

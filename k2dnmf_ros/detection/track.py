@@ -25,11 +25,12 @@ _SAME_PLACE = 0.1
 
 @dataclass(frozen=True, eq=False)
 class Place:
-    """A target's position, box and axis, as far as the model knows them."""
+    """A target's position and box, as far as the model knows them."""
 
     position: Point | None = None
     box: Box | None = None
-    axis: float | None = None
+    detection: Detection | None = None
+    """Where they come from. Its axis is worked out only if someone asks."""
     frame: Array = field(default_factory=lambda: np.zeros(0), repr=False)
     """The frame in which it was there."""
     is_confirmed: bool = False
@@ -66,14 +67,14 @@ def _locate(
     if has_left and not is_shown:
         return last
     if not (box and (carry := _carried(last, box, frame, framing))):
-        return Place(position, box, found.axis, frame)
+        return Place(position, box, found, frame)
     expected, is_unchanged = carry
     overlaps = all(box[i] < expected[i + 2] and expected[i] < box[i + 2] for i in (0, 1))
     if last.is_confirmed and is_unchanged and not overlaps:
         # What was the target is still there, so a leap from it needs a second sample.
-        return Place(_centre(expected), expected, last.axis, frame)
+        return Place(_centre(expected), expected, last.detection, frame)
     box = _blend(expected, box)
-    return Place(_centre(box), box, found.axis, frame, is_confirmed=overlaps)
+    return Place(_centre(box), box, found, frame, is_confirmed=overlaps)
 
 
 def _carried(last: Place, found: Box, frame: Array, framing: Framing) -> tuple[Box, bool] | None:

@@ -44,8 +44,9 @@ class DetectorNode(Node):
         self.outputs = Outputs(self)
         self._link = CameraLink(self, self._on_frame)
         self._steering = Steering(self, self._link.state.topic)
+        self._uses_sim_time = self.get_parameter("use_sim_time").value
         # Simulated time stands still without /clock, so it has a fallback of its own.
-        self._node_time = Timebase()
+        self._sim_time = Timebase()
         self._schedule = Schedule(time.monotonic())
         self._logged_troubles = {""}
         self._logged_level = Level.OK
@@ -83,8 +84,7 @@ class DetectorNode(Node):
         if not detector.settings.enabled:
             return
         self._health.saw_frame(now)
-        stamp = nanoseconds(message.header.stamp)
-        clock = self._node_time.moment(self.get_clock().now().nanoseconds, round(now * 1e9)).time
+        stamp, clock = nanoseconds(message.header.stamp), self._node_time(now)
         try:
             sample = detector.offer(partial(decode, message), stamp, clock, now)
         except Exception as error:  # Whatever a frame holds, the node must outlive it.
@@ -107,6 +107,12 @@ class DetectorNode(Node):
             self._logged_troubles.add(trouble)
             self.get_logger().warning(stamps_warning(trouble))
 
+    def _node_time(self, now: float) -> int:
+        """Return nanoseconds. rclpy's clock is slow to read, and is otherwise the system's."""
+        if not self._uses_sim_time:
+            return time.time_ns()
+        return self._sim_time.moment(self.get_clock().now().nanoseconds, round(now * 1e9)).time
+
     def _on_parameters(self, parameters: list[Parameter]) -> SetParametersResult:
         """Take all of a change or none of it."""
         values = {parameter.name: parameter.value for parameter in parameters}
@@ -118,6 +124,7 @@ class DetectorNode(Node):
         except K2dnmfError as error:
             self.get_logger().warning(f"Keeping the old settings: {error}")
             return SetParametersResult(successful=False, reason=str(error))
+        self._uses_sim_time = values.get("use_sim_time", self._uses_sim_time)
         if was_detected and not self._detector.detected:
             self.outputs.lower_flag()
         if not settings.enabled:

@@ -74,7 +74,7 @@ def test_a_leap_from_a_target_that_is_still_there_needs_a_second_sample():
     def lefts(*boxes):
         track, found = Track(framing), []
         for box in boxes:
-            detection = SimpleNamespace(position=box[:2], box=box, axis=None)
+            detection = SimpleNamespace(position=box[:2], box=box)
             detection.near = lambda _, same=detection: same
             place = track.see(detection, framing.fit(GATE), is_shown=True, is_flagged=True)
             found.append(round(place().box[0], 2))
@@ -121,6 +121,15 @@ def test_an_absent_target_is_located_only_on_request(monkeypatch):
     assert not calls
     assert all([last.position, last.box])
     assert len(calls) == 1
+
+
+def test_an_axis_is_worked_out_only_on_request(monkeypatch):
+    calls = []
+    monkeypatch.setattr("k2dnmf_ros.model.prediction.axis_at", lambda *_: calls.append(1) or 0.5)
+    last = sightings([showing("gate")[0]] * 4, "gate")[-1]
+    assert last.box
+    assert not calls
+    assert (last.axis, len(calls)) == (0.5, 1)
 
 
 def test_still_pictures_are_each_located_alone():

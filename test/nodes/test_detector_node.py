@@ -80,6 +80,19 @@ def test_sim_time_without_a_clock(vehicle, model_path):
     )
 
 
+def test_sim_time_can_be_switched_on_while_it_runs(vehicle, model_path):
+    def lag():
+        values = (each for status in vehicle.statuses() for each in status.values)
+        return [float(each.value) for each in values if each.key == "lag_s"][-1:]
+
+    vehicle.start(model_path)
+    vehicle.start_camera()
+    vehicle.show(TARGET, lag)
+    (by_the_calendar,) = lag()
+    assert vehicle.set("use_sim_time", True).successful
+    vehicle.show(TARGET, lambda: lag()[0] < by_the_calendar - 1e9)
+
+
 def test_a_frozen_camera_and_a_second_publisher(vehicle, model_path):
     vehicle.start(model_path, freeze_timeout=0.5)
     vehicle.start_camera()

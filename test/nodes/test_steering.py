@@ -147,7 +147,7 @@ def test_a_detection_invents_neither_an_axis_nor_a_place():
     pytest.importorskip("vision_msgs.msg")
     from k2dnmf_ros.nodes.detections import detections_message
 
-    places = Place((0.5, 0.25), axis=-0.6), Place()
+    places = Place((0.5, 0.25), detection=SimpleNamespace(axis=-0.6)), Place()
     sightings = [Sighting("门", 0.9, True, True, lambda place=place: place) for place in places]
     sample = SimpleNamespace(sightings=sightings, picture=SimpleNamespace(size=(640, 480)))
     known, unknown = detections_message(sample, INFO.header).detections

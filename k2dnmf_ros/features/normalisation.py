@@ -8,6 +8,8 @@ import numpy as np
 
 from k2dnmf_ros.arrays import Array
 
+_DARK = 48
+
 
 @dataclass(frozen=True)
 class Normalisation:
@@ -30,10 +32,10 @@ class Normalisation:
 
     A scene with hardly any colour then keeps its colour noise small beside its luminance.
     """
-    margin: float
-    """The share of the width, on the left and on the right, that the magnitudes leave out.
+    port_margin: float
+    """The share of the width, on each side, that the magnitudes leave out if the corners are dark.
 
-    The dark corners of a round port would otherwise weaken the whole scene.
+    The rim of a round port would otherwise weaken the whole scene.
     """
 
     def __call__(self, frame: Array) -> Array:
@@ -43,7 +45,7 @@ class Normalisation:
             contrast -= cv2.blur(contrast, (self.surround, self.surround))
         else:
             contrast = cv2.subtract(contrast, cv2.mean(contrast))  # type: ignore[call-overload]
-        margin = int(self.margin * frame.shape[1])
+        margin = int(self.port_margin * frame.shape[1]) if _has_dark_corners(frame) else 0
         inner = contrast[:, margin : frame.shape[1] - margin]
         first, second, third, _ = cv2.mean(np.abs(inner))
         floor = self.floor + self.coupling * first
@@ -57,3 +59,7 @@ class Normalisation:
     @cached_property
     def _log(self) -> Array:
         return np.log(np.arange(256) + self.log_offset).astype(np.float32)
+
+
+def _has_dark_corners(frame: Array) -> bool:
+    return max(frame[:: len(frame) - 1, :: frame.shape[1] - 1].tobytes()) <= _DARK

@@ -56,7 +56,7 @@ def _paper_parts(entry: Entry, rule: Entry) -> _Parts:
 def _tile_parts(entry: Entry, rule: Entry) -> _Parts:
     framing = read_framing(entry["framing"], bar_level=0)
     unmixed = np.eye(1 if framing.grey else 3, dtype=np.float32)
-    normalisation = Normalisation(40, unmixed, 17, floor=0.002, coupling=0, margin=0)
+    normalisation = Normalisation(40, unmixed, 17, floor=0.002, coupling=0, port_margin=0)
     scale = read_scale(entry, framing, 0, normalisation, 1, _row_basis(entry))
     p = scale.bases.E.shape[1]
     extractor = TileExtractor(framing, (scale,), square_roots=0, floor=1e-6)

@@ -77,7 +77,7 @@ def _scale(entry: Entry, framing: Framing) -> Scale:
         stored["surround"].whole(0, LARGEST_SIDE),
         stored["floor"].positive(),
         stored["coupling"].number(0),
-        stored["margin"].number(0, 0.25),
+        stored["port_margin"].number(0, 0.25),
     )
     halvings, diagonal = entry["halvings"].whole(0, 8), entry["tiling"]["diagonal"].whole(1, 8)
     return read_scale(entry, framing, halvings, normalisation, diagonal, _row_basis(entry))

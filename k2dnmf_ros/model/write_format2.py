@@ -57,7 +57,7 @@ def _extractor(extractor: Extractor) -> Tree:
 
 
 def _scale(scale: Scale) -> Tree:
-    constants = "log_offset mixing surround floor coupling margin"
+    constants = "log_offset mixing surround floor coupling port_margin"
     return {
         "halvings": scale.halvings,
         "normalisation": _pick(scale.normalisation, constants),

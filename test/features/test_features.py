@@ -72,8 +72,10 @@ def test_dark_corners_do_not_weaken_the_rest_of_the_scene(model, frame):
         clear, dimmed = (np.abs(contrast_at(scale, each)[:, 20:60]) for each in (frame, ported))
         return dimmed.mean() / clear.mean()
 
-    no_margin = replace(fine, normalisation=replace(fine.normalisation, margin=0))
+    no_margin = replace(fine, normalisation=replace(fine.normalisation, port_margin=0))
     assert kept(fine) > 0.8 > kept(no_margin)
+    ported[0, :4] = 255
+    assert kept(fine) == kept(no_margin)
 
 
 def test_a_grey_scenes_colour_noise_stays_small(model, frame):

@@ -24,7 +24,7 @@ from k2dnmf_ros.training.recipe import Ranks
 _KERNEL = Kernel(0.5, 0.5, 16)
 _OPPONENTS = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -1, 1], [1, -1, 0]], np.float32)
 """From blue, green and red to luminance, red less green, and blue less green."""
-_MARGIN = 0.075
+_COUPLING, _PORT_MARGIN = 0.15, 0.1
 _POOL_FRAMES = 8
 _ROW_STEPS = 1 / 6
 """For each step of the column basis. The pools start close to where they end."""
@@ -69,7 +69,7 @@ def _fit_scale(
     frames: Sequence[Array], plan: _ScalePlan, grid: Size, ranks: Ranks, rng: np.random.Generator
 ) -> Scale:
     mixing = _OPPONENTS if frames[0].ndim == 3 else np.ones((1, 1), np.float32)
-    normalisation = Normalisation(40.0, mixing, plan.surround, 0.002, coupling=0.15, margin=_MARGIN)
+    normalisation = Normalisation(40.0, mixing, plan.surround, 0.002, _COUPLING, _PORT_MARGIN)
 
     def cut(frame: Array) -> Array:
         return plan.tiling.cut(normalisation(halved(frame, plan.halvings)))

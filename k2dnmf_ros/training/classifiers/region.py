@@ -23,7 +23,7 @@ _PENALTY = Penalty(positive=0.01, negative=0.11)
 """A target should be known by what is there, and not by what scenery is missing."""
 _USUAL_DISTANCE, _MARKDOWN = 0.9, 1.4
 _LOGIT_WEIGHT, _LOGIT_CEILING = 0.05, 0.5
-_THRESHOLD, _STEEPNESS = 0.475, 8.0
+_THRESHOLD, _STEEPNESS = 0.465, 8.0
 _SCALER_WINDOWS = 6000
 
 

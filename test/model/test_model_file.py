@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from k2dnmf_ros import Model
 from k2dnmf_ros.errors import ModelError
+from k2dnmf_ros.model.file import FORMAT_VERSION
 from k2dnmf_ros.training.description import describe
 from support.frames import target_frame
 
@@ -35,7 +36,7 @@ def test_a_saved_model_is_the_same_model(model, model_path, tmp_path):
 
 @pytest.mark.parametrize("resaved", [False, True])
 @pytest.mark.parametrize("name", EXPECTED)
-def test_files_of_every_released_format_keep_their_degrees_and_positions(name, resaved, tmp_path):
+def test_files_of_every_released_format_keep_their_degrees_and_places(name, resaved, tmp_path):
     model = Model.load(RELEASED / name)
     if resaved:
         model.save(tmp_path / name)
@@ -43,9 +44,18 @@ def test_files_of_every_released_format_keep_their_degrees_and_positions(name, r
         model = Model.load(tmp_path / name)
     for probe, expected in EXPECTED[name].items():
         image = cv2.imread(str(RELEASED / "probes" / f"{probe}.png"), cv2.IMREAD_UNCHANGED)
-        assert model.matching_degree(image) == pytest.approx(expected["degree"], abs=1e-4)
-        assert model.position(image) == pytest.approx(expected["position"])
-    assert "Held out" in describe(model)[-1]
+        assert model.targets == tuple(expected)
+        for found, pinned in zip(model.detect(image), expected.values(), strict=True):
+            assert found.matching_degree == pytest.approx(pinned["degree"], abs=1e-4)
+            # OpenCV's releases round a warp differently. This is a third of a model's pixel.
+            assert found.position == pytest.approx(pinned["position"], abs=2e-3)
+            assert found.box == pytest.approx(pinned["box"], abs=2e-3)
+    assert "Held out" in "".join(describe(model))
+
+
+def test_a_file_of_every_format_is_pinned():
+    versions = {int(np.load(RELEASED / name)["format_version"]) for name in EXPECTED}
+    assert versions == set(range(1, FORMAT_VERSION + 1))
 
 
 def test_missing_cut_foreign_and_newer_files_each_get_one_line(model_path, tmp_path):

@@ -13,6 +13,7 @@ pinned = $(foreach name,$(1),$(shell grep -i '^$(name)==' constraints.txt))
 ONLY_FROM_PIP := apsw av mcap rosbags zstandard
 
 export PYTEST_DISABLE_PLUGIN_AUTOLOAD = 1
+TWO_AT_ONCE := -p xdist.plugin -n 2 --dist loadgroup --no-loadscope-reorder
 
 .PHONY: demo test test-humble-versions test-kilted test-arm
 
@@ -23,7 +24,7 @@ test: $(LINT)/ready $(RUN)/ready
 	$(LINT)/bin/ruff check .
 	$(LINT)/bin/ruff format --check .
 	PYTHONPATH= $(LINT)/bin/mypy
-	$(RUN)/bin/python -m pytest $(ARGS)
+	$(RUN)/bin/python -m pytest $(TWO_AT_ONCE) $(ARGS)
 
 .venv/ready: EXTRAS = ros,test
 .venv-lint/ready: EXTRAS = test
@@ -38,7 +39,7 @@ test: $(LINT)/ready $(RUN)/ready
 	$(@D)/bin/pip install -q --no-deps -e .
 	$(@D)/bin/pip install -q numpy==$$($(PYTHON) -c 'import numpy; print(numpy.__version__)') \
 		flask jinja2 matplotlib pillow pyyaml scipy \
-		$(call pinned,$(ONLY_FROM_PIP) hypothesis pytest threadpoolctl tqdm)
+		$(call pinned,$(ONLY_FROM_PIP) hypothesis pytest pytest-xdist threadpoolctl tqdm)
 	touch $@
 
 # The other platforms must see nothing of a sourced ROS 2.
@@ -61,7 +62,7 @@ test-humble-versions: .venv-oldest/ready
 
 # All the tests, on Kilted's rclpy and Fast DDS from wheels.
 test-kilted: .venv-kilted/ready
-	.venv-kilted/bin/python -m pytest $(ARGS)
+	.venv-kilted/bin/python -m pytest $(TWO_AT_ONCE) $(ARGS)
 
 .venv-kilted/ready: setup.py constraints.txt
 	$(PYTHON) -m venv $(@D)

@@ -51,6 +51,7 @@ setup(
             "mypy",
             "playwright",
             "pytest",
+            "pytest-xdist",
             "ruff",
             "threadpoolctl",
             "types-pyyaml",

@@ -44,6 +44,11 @@ def pytest_runtest_makereport():
     skipping.skip_if_a_package_is_to_blame((yield).get_result())
 
 
+def pytest_itemcollected(item):
+    """Keep each folder in one process: it shares fixtures, and the nodes need DDS to themselves."""
+    item.add_marker(pytest.mark.xdist_group(Path(item.location[0]).parent.name))
+
+
 @pytest.fixture(scope="session")
 def bags(tmp_path_factory):
     """A target bag and a background bag, 48 samples each."""

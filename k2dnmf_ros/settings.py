@@ -48,7 +48,7 @@ class Spec:
             wanted = " or ".join(self.choices) or (
                 "true or false" if kind is bool else "quoted text"
             )
-        raise SettingError(f"{name} must be {wanted}, not {value!r}")
+        raise SettingError(f"{name} must be {wanted}, not {value!r:.80}")
 
 
 def check_crop(value: Any) -> Crop:
@@ -61,7 +61,7 @@ def check_crop(value: Any) -> Crop:
         pass
     raise SettingError(
         "crop must be left, top, right and bottom as fractions from 0 to 1, "
-        f"at least {_NARROWEST_CROP} apart, not {value!r}"
+        f"at least {_NARROWEST_CROP} apart, not {value!r:.80}"
     )
 
 

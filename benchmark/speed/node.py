@@ -1,17 +1,17 @@
 """The whole detector process at 24 fps, beside a bare subscriber and a plain ResNet-18 node."""
 
 import os
-import subprocess
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from multiprocessing import get_context
 from pathlib import Path
-from statistics import fmean
+from subprocess import DEVNULL
 
 import numpy as np
+from geometry_msgs.msg import PointStamped
 from sensor_msgs.msg import Image
 from std_msgs.msg import Bool
 
@@ -25,8 +25,6 @@ from k2dnmf_ros.nodes.rehearsal import Rehearsal, child_process, detector_comman
 _PROFILE = Path(__file__).parents[2] / "config/fastdds_camera.xml"
 _OUTPUT = "/k2dnmf_detector"
 _WARM_UP = 4 * 24
-_ROUNDS = 4
-"""A shared machine's load drifts by more than the detector adds, so the two take turns."""
 
 
 @dataclass(frozen=True)
@@ -35,25 +33,23 @@ class _Case:
     size: Size
     seconds: int = 15
     camera_profile: bool = True
-    watched: bool = False
+    listened_to: tuple[str, type] | None = None
+    """One more of the detector's topics, beside its flags."""
+    beside: list[str] | None = None
+    """A node that gets the same frames meanwhile. A shared machine drifts between runs."""
 
 
 @dataclass(frozen=True)
 class _Run:
     load: float
     """Percent of one core."""
+    load_beside: float
     peak: float
     first_result: float
     latencies: list[float]
 
-    @classmethod
-    def of_all(cls, runs: list["_Run"]) -> "_Run":
-        return cls(
-            fmean(run.load for run in runs),
-            max(run.peak for run in runs),
-            max(run.first_result for run in runs),
-            [each for run in runs for each in run.latencies],
-        )
+    def added(self) -> str:
+        return f"{self.load - self.load_beside:.1f} ({self.load:.1f} less {self.load_beside:.1f})"
 
     def latency(self) -> str:
         return " / ".join(f"{1e3 * each:.1f}" for each in np.percentile(self.latencies, [50, 99]))
@@ -65,25 +61,24 @@ def run(scratch: Path) -> None:
     detector = detector_command("-p", f"model:={scratch / 'model.npz'}", "-p", "freeze_timeout:=0")
     columns = []
     for size in (VGA, FULL_HD):
-        in_turn = [_Case(subscriber, size, 8), _Case(detector, size, 8)] * _ROUNDS
-        runs = list(map(_with_a_new_camera, in_turn))
-        bare, ours = _Run.of_all(runs[::2]), _Run.of_all(runs[1::2])
-        added = [b.load - a.load for a, b in zip(runs[::2], runs[1::2], strict=True)]
-        plain, watched, unaided = map(
+        flags, placed, watched, ours, plain, unaided = map(
             _with_a_new_camera,
             (
+                _Case(detector, size, 30, beside=subscriber),
+                _Case(detector, size, listened_to=("position", PointStamped), beside=subscriber),
+                _Case(detector, size, listened_to=("debug_image", Image), beside=subscriber),
+                _Case(detector, size, 30),
                 _Case([*subscriber, str(onnx_file(RESNET))], size),
-                _Case(detector, size, watched=True),
                 _Case(detector, size, 30, camera_profile=False),
             ),
         )
         columns.append(
             {
                 "": f"{size[0]}×{size[1]}",
-                "bare subscriber, % of a core": f"{bare.load:.1f}",
-                "detector": f"{ours.load:.1f} (+{ours.load - bare.load:.1f})",
-                "added in a single round": f"{min(added):.1f} to {max(added):.1f}",
-                "detector, debug image watched": f"{watched.load:.1f}",
+                "% of a core over the bare subscriber": flags.added(),
+                "the same, with the position subscribed to": placed.added(),
+                "the same, with the debug image watched": watched.added(),
+                "detector alone, % of a core": f"{ours.load:.1f}",
                 "plain ResNet-18 node": f"{plain.load:.1f}",
                 "detector's share of that": f"{ours.load / plain.load:.2f}",
                 "detector's peak MB": f"{ours.peak:.0f}",
@@ -113,22 +108,27 @@ def _measure(case: _Case) -> _Run:
         camera = ros.camera("image")
         ros.listen(f"{_OUTPUT}/detected", Bool)
         ros.listen(f"{_OUTPUT}/valid", Bool)
-        if case.watched:
-            ros.listen(f"{_OUTPUT}/debug_image", Image)
+        if case.listened_to:
+            topic, kind = case.listened_to
+            ros.listen(f"{_OUTPUT}/{topic}", kind)
         started = time.monotonic()
-        with child_process(case.command, stderr=subprocess.DEVNULL, env=environment) as process:
+        with ExitStack() as stack:
+            pids = [
+                stack.enter_context(child_process(each, stderr=DEVNULL, env=environment)).pid
+                for each in filter(None, [case.command, case.beside])
+            ]
             for index in range(_WARM_UP + 24 * case.seconds):
                 if index == _WARM_UP:
-                    cpu, since = cpu_seconds(process.pid), time.monotonic()
+                    cpu, since = np.array(list(map(cpu_seconds, pids))), time.monotonic()
                 stamp = 10**9 + round(index * 1e9 / 24)
                 message.header.stamp.sec, message.header.stamp.nanosec = divmod(stamp, 10**9)
                 if index % 6 == 0:
                     sent.append(time.monotonic())
                 camera.publish(message)
                 ros.spin_until(started + (index + 1) / 24)
-            load = 100 * (cpu_seconds(process.pid) - cpu) / (time.monotonic() - since)
-            peak = peak_megabytes(process.pid)
+            loads = 100 * (list(map(cpu_seconds, pids)) - cpu) / (time.monotonic() - since)
+            peak = peak_megabytes(pids[0])
             flags = np.array([at for at, _ in ros.heard[f"{_OUTPUT}/detected"] if at > since])
     first = next((at for at, valid in ros.heard[f"{_OUTPUT}/valid"] if valid), np.nan)
     latencies = flags - np.array(sent)[np.searchsorted(sent, flags) - 1]
-    return _Run(load, peak, first - started, list(latencies))
+    return _Run(loads[0], loads[1:].sum(), peak, first - started, list(latencies))

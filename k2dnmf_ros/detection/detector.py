@@ -121,9 +121,13 @@ class Detector:
     def score(self, decode: Callable[[Size], Picture]) -> Sample:
         """Take a still picture, which has no time, as a sample. Raises FrameError."""
         # The picture before it may be from anywhere, so it says nothing of where a target is.
-        self._tracks = self._new_tracks()
+        self.forget_places()
         picture, frame, prediction = self._predict(decode)
         return self._conclude(picture, frame, prediction, prediction.blank)
+
+    def forget_places(self) -> None:
+        """Start the tracks afresh, which also spares locating the targets in the last sample."""
+        self._tracks = [Track(self.model.extractor.framing) for _ in self.model.targets]
 
     def _needs_sample(self, now: float) -> bool:
         """Whether the last sample would expire before the next frame, as when stamps crawl."""
@@ -173,10 +177,7 @@ class Detector:
 
     def _forget_targets(self) -> None:
         self._flags = [Flag() for _ in self.model.targets]
-        self._tracks = self._new_tracks()
-
-    def _new_tracks(self) -> list[Track]:
-        return [Track(self.model.extractor.framing) for _ in self.model.targets]
+        self.forget_places()
 
 
 def _candidates(model: Model, target: str) -> Sequence[int]:

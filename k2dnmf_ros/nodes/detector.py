@@ -102,6 +102,8 @@ class DetectorNode(Node):
             self._steering.sample(sample, message.header)
             framing = detector.model.extractor.framing
             self.outputs.debug_image(sample, message.header, framing, settings.control_limit)
+            if not (self._steering.has_listeners or self.outputs.is_watched):
+                detector.forget_places()
             self._health.saw_sample(now, sample, stamp, time.monotonic() - now)
         if (trouble := detector.sampler.timebase.trouble) not in self._logged_troubles:
             self._logged_troubles.add(trouble)

@@ -42,9 +42,14 @@ class Outputs:
         self._degree.publish(Float64(data=sample.degree))
         self._limit.publish(Float64(data=limit))
 
+    @property
+    def is_watched(self) -> bool:
+        """Whether the debug image has a subscriber."""
+        return bool(self._debug_image.get_subscription_count())
+
     def debug_image(self, sample: Sample, header: Any, framing: Framing, limit: float) -> None:
         """Draw and publish the debug image, if anyone is watching."""
-        if self._debug_image.get_subscription_count():
+        if self.is_watched:
             overlay = draw_overlay(sample, limit, framing)
             image = self._bridge.cv2_to_imgmsg(overlay)
             image.header, image.encoding = header, "bgr8"

@@ -35,6 +35,12 @@ class Steering:
             self._detections = node.create_publisher(Detection2DArray, "~/detections", _DEPTH)
             self._detections_message = detections_message
 
+    @property
+    def has_listeners(self) -> bool:
+        """Whether any of the three has a subscriber."""
+        topics = self._position, self._bearing, self._detections
+        return any(topic.get_subscription_count() for topic in topics if topic)
+
     def follow(self, *, is_enabled: bool) -> None:
         """Listen to camera_info only while it is needed, since it comes as often as the frames."""
         self._is_following = is_enabled and self._bearing.get_subscription_count() > 0

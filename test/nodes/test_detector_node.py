@@ -93,6 +93,20 @@ def test_sim_time_can_be_switched_on_while_it_runs(vehicle, model_path):
     vehicle.show(TARGET, lambda: lag()[0] < by_the_calendar - 1e9)
 
 
+def test_a_target_is_located_only_while_someone_listens(vehicle, model_path):
+    patch = (
+        "from k2dnmf_ros.classifiers.location.point import PointLocator as P; locate = P.locate\n"
+        "P.locate = lambda *given: print('located', flush=True) or locate(*given)"
+    )
+    vehicle.start(model_path, patch=patch)
+    vehicle.start_camera()
+    vehicle.show(TARGET, lambda: sum(vehicle.values("detected")) >= 2)
+    assert "located" not in vehicle.log
+    vehicle.listen(f"{vehicle.name}/position", PointStamped)
+    vehicle.show(TARGET, lambda: vehicle.values("position"))
+    assert "located" in vehicle.log
+
+
 def test_a_frozen_camera_and_a_second_publisher(vehicle, model_path):
     vehicle.start(model_path, freeze_timeout=0.5)
     vehicle.start_camera()

@@ -48,14 +48,17 @@ class Vehicle(ExitStack):
     def log(self):
         return (self.folder / "log").read_text()
 
-    def start(self, model, name="k2dnmf_detector", humble_executor=False, wrap=(), **parameters):
+    def start(
+        self, model, name="k2dnmf_detector", humble_executor=False, wrap=(), patch="", **parameters
+    ):
         remaps = [f"__ns:={self.namespace}", f"__node:={name}", f"image:={self.topic}"]
         words = [word for remap in remaps for word in ("-r", remap)]
         for key, value in {"model": model, **parameters}.items():
             words += ["-p", f"{key}:={value}"]
         command = detector_command(*words)
         if humble_executor:
-            command[2] = f"import sys; sys.modules['rclpy.experimental'] = None; {command[2]}"
+            patch += "import sys; sys.modules['rclpy.experimental'] = None"
+        command[2] = f"{patch}\n{command[2]}"
         process = self.run([*wrap, *command])
         self.ros.listen_to_detector(f"{self.namespace}/{name}")
         return process

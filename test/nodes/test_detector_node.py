@@ -101,10 +101,10 @@ def test_a_target_is_located_only_while_someone_listens(vehicle, model_path):
     vehicle.start(model_path, patch=patch)
     vehicle.start_camera()
     vehicle.show(TARGET, lambda: sum(vehicle.values("detected")) >= 2)
-    assert "located" not in vehicle.log
+    assert vehicle.log.count("located") == 1  # Loading a model tries it out.
     vehicle.listen(f"{vehicle.name}/position", PointStamped)
     vehicle.show(TARGET, lambda: vehicle.values("position"))
-    assert "located" in vehicle.log
+    assert vehicle.log.count("located") > 1
 
 
 def test_a_frozen_camera_and_a_second_publisher(vehicle, model_path):

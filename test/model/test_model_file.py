@@ -42,15 +42,16 @@ def test_files_of_every_released_format_keep_their_degrees_and_places(name, resa
         model.save(tmp_path / name)
         assert describe(Model.load(tmp_path / name))[1:] == describe(model)[1:]
         model = Model.load(tmp_path / name)
+    # Format 1 names a tile. Later places are interpolated, which OpenCV's releases may round apart.
+    slack = None if name.startswith("v1") else 2e-3
     for probe, expected in EXPECTED[name].items():
         image = cv2.imread(str(RELEASED / "probes" / f"{probe}.png"), cv2.IMREAD_UNCHANGED)
         assert model.targets == tuple(expected)
         for found, pinned in zip(model.detect(image), expected.values(), strict=True):
             assert found.matching_degree == pytest.approx(pinned["degree"], abs=1e-4)
-            # OpenCV's releases round a warp differently. This is a third of a model's pixel.
-            assert found.position == pytest.approx(pinned["position"], abs=2e-3)
-            assert found.box == pytest.approx(pinned["box"], abs=2e-3)
-    assert "Held out" in "".join(describe(model))
+            assert found.position == pytest.approx(pinned["position"], abs=slack)
+            assert found.box == pytest.approx(pinned["box"], abs=slack)
+    assert "Held out" in describe(model)[-1]
 
 
 def test_a_file_of_every_format_is_pinned():
